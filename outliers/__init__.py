@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from outliers.jobs.detector import Detector as Detector
     from outliers.jobs.filtering import filter_results as filter_results
     from outliers.jobs.ranking import rank as rank
-    from outliers.ranking.dictionary import Dictionary as Dictionary
+    from outliers.ranking.dictionary.contents import Dictionary as Dictionary
     from outliers.ranking.findings import Finding as Finding
     from outliers.ranking.findings import Ranking as Ranking
     from outliers.ranking.relevance.hits import Hit as Hit
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Contribution": "watching.freshness.dating",
     "Detector": "jobs.detector",
-    "Dictionary": "ranking.dictionary",
+    "Dictionary": "ranking.dictionary.contents",
     "Document": "text.document",
     "FieldVerdict": "scrapers.verifying",
     "Finding": "ranking.findings",

@@ -11,7 +11,8 @@ import numpy as np
 from ranking_data import Task, all_tasks
 
 from outliers import Dictionary, rank
-from outliers.ranking.options import DEFAULT_MODEL, METHODS
+from outliers.ranking.methods import METHODS
+from outliers.ranking.options import DEFAULT_MODEL
 
 MINILM_PEERS = ("minilm-centroid", "minilm-neighbours")
 
@@ -62,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds rank/")
     parser.add_argument(
-        "--methods", nargs="+", choices=METHODS + MINILM_PEERS, default=["adaptive", "paper"]
+        "--methods", nargs="+", choices=[*METHODS, *MINILM_PEERS], default=["adaptive", "paper"]
     )
     parser.add_argument("--suites", nargs="+", help="default: all")
     parser.add_argument("--seed", type=int, default=2026, help="for the tasks that are drawn")

@@ -27,7 +27,7 @@ from scipy.optimize import minimize
 
 from outliers.jobs.encoder import load_encoder
 from outliers.jobs.filtering import filter_results
-from outliers.ranking.dictionary import Dictionary, contents_of
+from outliers.ranking.dictionary.contents import Dictionary, contents_of
 from outliers.ranking.options import DEFAULT_MODEL
 from outliers.ranking.relevance import matches, odds
 from outliers.ranking.relevance.bags import Bags, count_bags

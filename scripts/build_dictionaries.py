@@ -14,8 +14,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from outliers import Dictionary, Document
-from outliers.ranking.dictionary import Entry, LengthIndex, contents_of
-from outliers.ranking.dictionary_file import write_dictionary
+from outliers.ranking.dictionary.contents import Entry, LengthIndex, contents_of
+from outliers.ranking.dictionary.file import write_dictionary
 
 FOLDER = Path(__file__).parent.parent / "dictionaries"
 # A word that few examples share may be somebody's name or street.

@@ -19,7 +19,7 @@ LAYERS = [
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
 PURE = {"text", "ranking", "scrapers", "watching"}
 # `Dictionary.build` is a whole job that the public interface hangs on a plain value.
-UPWARD = {("ranking/dictionary.py", "outliers.jobs.dictionaries")}
+UPWARD = {("ranking/dictionary/contents.py", "outliers.jobs.dictionaries")}
 
 
 def modules():

@@ -9,8 +9,8 @@ from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.files import require_apart
 from outliers.phrases import counted
-from outliers.ranking.dictionary import Dictionary, contents_of
-from outliers.ranking.dictionary_file import bundled_dictionaries
+from outliers.ranking.dictionary.contents import Dictionary, contents_of
+from outliers.ranking.dictionary.file import bundled_dictionaries
 from outliers.ranking.options import EXTRACTS
 from outliers.reports.dictionaries import print_catalogue, print_dictionary
 from outliers.reports.terminal import remark

@@ -19,7 +19,8 @@ from outliers.cli.rank_options import (
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.files import require_apart
-from outliers.ranking.options import DEFAULT_MODEL, METHODS
+from outliers.ranking.methods import METHODS
+from outliers.ranking.options import DEFAULT_MODEL
 from outliers.reports.evaluation import FORMATS, print_evaluation
 from outliers.reports.terminal import with_progress
 
@@ -73,11 +74,12 @@ class Task:
     def prepared_methods(self) -> "list[Method]":
         from outliers.jobs.evaluation import prepare_methods
 
-        if self.encoder and "semantic" not in self.methods:
+        encoding = [name for name in self.methods if METHODS[name].uses_encoder]
+        if self.encoder and not encoding:
             raise click.UsageError("--model goes with --method semantic.")
         shared = self.choices.options
         options = [
-            replace(shared, method=name, model=self.encoder if name == "semantic" else None)
+            replace(shared, method=name, model=self.encoder if name in encoding else None)
             for name in self.methods
         ]
         return prepare_methods(
@@ -87,7 +89,7 @@ class Task:
 
 def _methods(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
     names = " ".join(given).replace(",", " ").split() or ["adaptive"]
-    return list(dict.fromkeys(choice(METHODS).convert(name, option, ctx) for name in names))
+    return list(dict.fromkeys(choice(list(METHODS)).convert(name, option, ctx) for name in names))
 
 
 @click.command(cls=SectionedCommand)

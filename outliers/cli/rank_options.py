@@ -9,7 +9,8 @@ import click
 from outliers.cli.bundling import Given, Option, bundle, choice
 from outliers.cli.source_options import Sources
 from outliers.cores import usable_cores
-from outliers.ranking.options import DEFAULT_MODEL, EXTRACTS, METHODS, STEMMERS, RankOptions
+from outliers.ranking.methods import METHODS
+from outliers.ranking.options import DEFAULT_MODEL, EXTRACTS, STEMMERS, RankOptions
 from outliers.reports.terminal import with_progress
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ DOMAIN_OPTIONS = [
 ]
 METHOD_OPTION = click.option(
     "--method",
-    type=choice(METHODS),
+    type=choice(list(METHODS)),
     default="adaptive",
     show_default=True,
     help="semantic adds a model, which it downloads once; paper and ngram reproduce the paper.",

@@ -13,10 +13,11 @@ from outliers.files import PathLike
 from outliers.jobs.local_batches import as_documents, grouped
 from outliers.jobs.ranking import load_domain, rank_documents
 from outliers.ranking.collection import strip_template
-from outliers.ranking.dictionary import Dictionary
+from outliers.ranking.dictionary.contents import Dictionary
 from outliers.ranking.languages import are_foreign
+from outliers.ranking.methods.sampled import foreign_score, score_rows
 from outliers.ranking.options import RankOptions
-from outliers.ranking.scores import DECIMALS, foreign_score, score_rows
+from outliers.ranking.scores import DECIMALS
 from outliers.sources.tables.grids import is_blank
 from outliers.text.batches import Batch, read_batch
 from outliers.text.document import Document
@@ -114,13 +115,14 @@ class Detector:
         return f"Detector({', '.join(given)})"
 
     def _options(self) -> RankOptions:
-        if self.method == "paper":
-            raise OutliersError("the paper's rule fits no model for new texts; use rank() for it")
         share = self.contamination
         if share is not None and not (isinstance(share, Real) and 0 < share < 1):
             raise OutliersError(f"contamination is a share below 1, or None, not {share!r}")
         shared = ("method", "mixed", "sensitivity", "language", "model")
-        return RankOptions(**{name: getattr(self, name) for name in shared})
+        options = RankOptions(**{name: getattr(self, name) for name in shared})
+        if not options.algorithm.scores_new_texts:
+            raise OutliersError(f"{self.method} fits no model for new texts; use rank() for it")
+        return options
 
     def _score(self, batch: Batch) -> list[float]:
         batch, rows = strip_template(batch, self._template), np.arange(len(batch.pages))

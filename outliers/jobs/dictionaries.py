@@ -9,8 +9,8 @@ from outliers.errors import OutliersError
 from outliers.jobs.local_batches import read_locally
 from outliers.phrases import counted
 from outliers.ranking.collection import Collection
-from outliers.ranking.dictionary import Dictionary, dictionary_of
-from outliers.ranking.dictionary_counts import count_examples
+from outliers.ranking.dictionary.contents import Dictionary, dictionary_of
+from outliers.ranking.dictionary.counting import count_examples
 from outliers.ranking.languages import collection_language, foreign_pages
 from outliers.ranking.requirements import why_skipped
 from outliers.text.analyzer import Analyzer

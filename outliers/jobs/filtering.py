@@ -7,7 +7,7 @@ from typing import Any
 from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.jobs.ranking import Inputs, load_domain, rank_documents
-from outliers.ranking.dictionary import Dictionary, typed_contents
+from outliers.ranking.dictionary.contents import Dictionary, typed_contents
 from outliers.ranking.options import RankOptions
 from outliers.ranking.relevance.hits import Hit, Passage
 from outliers.ranking.relevance.judging import judge, kept_of
@@ -84,7 +84,7 @@ def filter_search(search: Search, domain: Domain, options: RankOptions) -> list[
         for entry in search.entries
     ]
     query = without_terminal_codes(search.query).strip()
-    decide = _by_ranking if options.method in ("paper", "ngram") else judge
+    decide = judge if options.algorithm.judges_queries else _by_ranking
     return [
         replace(hit, reason=f"{hit.reason}; {note}")
         if (note := search.entries[hit.index].note)

@@ -10,7 +10,7 @@ from outliers.files import PathLike
 from outliers.jobs.local_batches import read_locally
 from outliers.phrases import counted
 from outliers.ranking.collection import Batches, Collection
-from outliers.ranking.dictionary import Dictionary, contents_of
+from outliers.ranking.dictionary.contents import Dictionary, contents_of
 from outliers.ranking.findings import Ranking
 from outliers.ranking.options import DEFAULT_MODEL, RankOptions
 from outliers.ranking.requirements import (
@@ -87,7 +87,7 @@ def load_domain(
     if dictionary is not None and like is not None:
         raise OutliersError("a dictionary and examples both say what belongs; give one of them")
     encode = None
-    if options.method == "semantic":
+    if options.algorithm.uses_encoder:
         from outliers.jobs.encoder import load_encoder
 
         encode = load_encoder(options.model or DEFAULT_MODEL)
@@ -99,7 +99,7 @@ def load_domain(
         return Domain(contents, encode)
 
     from outliers.jobs.dictionaries import build_dictionary
-    from outliers.ranking.fitting import SAMPLE_SIZE
+    from outliers.ranking.methods.sampled import SAMPLE_SIZE
 
     reading = replace(options.reading, title_repeats=0)
     built = build_dictionary(like, language=options.language, reading=reading, jobs=options.jobs)
@@ -116,7 +116,7 @@ def load_domain(
 def rank_documents(documents: Inputs, domain: Domain, options: RankOptions) -> Outcome:
     def prepare() -> None:
         """Load SciPy and the likeliest language while the workers read, not before or after."""
-        import_module("outliers.ranking.verdicts")
+        import_module(f"outliers.ranking.methods.{options.algorithm.module}")
         Analyzer().general_frequencies()
 
     batches = read_locally(documents, options.reading, options.jobs, prepare)
@@ -127,7 +127,7 @@ def rank_batches(batches: Batches, domain: Domain, options: RankOptions) -> Outc
     from outliers.ranking.scores import score_collection
     from outliers.ranking.verdicts import rank_scores
 
-    collection = Collection(batches, verbatim=options.method == "paper")
+    collection = Collection(batches, verbatim=options.algorithm.verbatim)
     require_enough(collection)
     analyzer = choose_analyzer(collection, options.language, domain.dictionary, options.engine)
     if domain.dictionary:

@@ -6,18 +6,17 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 from outliers.errors import OutliersError
+from outliers.ranking.methods import METHODS, Method
 from outliers.text.content import Extract
 
 if TYPE_CHECKING:
     from outliers.text.analyzer import Engine
     from outliers.text.batches import Reading
 
-METHODS = ("adaptive", "paper", "ngram", "semantic")
 CONFIDENCES = (90, 95, 99)
 EXTRACTS = ("main", "all")
 STEMMERS = ("pystemmer", "nltk")
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_NGRAM_TITLE_REPEATS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +34,7 @@ class RankOptions:
     jobs: int = 1
 
     def __post_init__(self) -> None:
-        _require_choice("method", self.method, METHODS)
+        _require_choice("method", self.method, tuple(METHODS))
         _require_choice("confidence", self.confidence, CONFIDENCES)
         _require_choice("extract", self.extract or "main", EXTRACTS)
         _require_choice("stemmer", self.stemmer or "nltk", STEMMERS)
@@ -47,23 +46,27 @@ class RankOptions:
             raise OutliersError(f"threshold is a score, not {self.threshold}")
         if self.sensitivity is not None and not 0 < self.sensitivity < math.inf:
             raise OutliersError(f"sensitivity must be above 0 (1 is usual), not {self.sensitivity}")
-        if self.model and self.method != "semantic":
+        if self.model and not self.algorithm.uses_encoder:
             raise OutliersError("only the semantic method uses a model; choose that method")
         if self.jobs < 1:
             raise OutliersError(f"jobs must be 1 or more, not {self.jobs}")
 
     @property
+    def algorithm(self) -> Method:
+        return METHODS[self.method]
+
+    @property
     def engine(self) -> "Engine":
-        return self.stemmer or ("nltk" if self.method == "paper" else "pystemmer")
+        return self.stemmer or self.algorithm.stemmer
 
     @property
     def reading(self) -> "Reading":
         from outliers.text.batches import Reading
 
         return Reading(
-            self.extract or ("all" if self.method == "paper" else "main"),
-            title_repeats=_NGRAM_TITLE_REPEATS if self.method == "ngram" else 0,
-            keep_leads=self.method == "semantic",
+            self.extract or self.algorithm.extract,
+            title_repeats=self.algorithm.title_repeats,
+            keep_leads=self.algorithm.uses_encoder,
         )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed, shortened
 from outliers.ranking.collection import Collection
-from outliers.ranking.dictionary import Contents
+from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.languages import collection_language
 from outliers.text.analyzer import Analyzer, Engine
 from outliers.text.document import Skipped

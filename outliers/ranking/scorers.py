@@ -7,10 +7,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from outliers.ranking.collection import Excerpt
-from outliers.ranking.dictionary import Contents
+from outliers.ranking.dictionary.contents import Contents
 from outliers.text.analyzer import Analyzer
+from outliers.text.terms import Terms
 
 Encode = Callable[[Sequence[str]], np.ndarray]
+WORDS_HAD = 5
+WORDS_LACKED = 4
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,19 @@ class Domain:
     encode: Encode | None = None
     example_embeddings: np.ndarray | None = None
     remarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Training:
+    """A sample of a collection's distinct pages."""
+
+    pages: Excerpt
+    terms: Terms
+    copies: np.ndarray
+    """How many inputs each page stands for."""
+    analyzer: Analyzer
+    domain: Domain
+    mixed: bool | None
 
 
 class Clues(NamedTuple):
@@ -47,5 +63,4 @@ class Fit:
     cut: float
     usual_share: float
     """The proportion that a score of 0 stands for in the Z-test."""
-    usual_length: float
     remarks: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from outliers.phrases import counted
 from outliers.ranking.collection import Collection
 from outliers.ranking.findings import Finding, Ranking
 from outliers.ranking.options import RankOptions
@@ -38,7 +37,7 @@ def rank_scores(
         if len(explained)
         else {}
     )
-    wording = _Wording(collection, scores, clues, language, options.method)
+    wording = _Wording(collection, scores, clues, language)
 
     findings: list[Finding] = []
     columns = (rows, originals, flags, scores.values[originals], scores.dissimilarities[originals])
@@ -73,16 +72,10 @@ class _Wording:
         scores: Scores,
         clues: dict[int, Clues],
         language: str,
-        method: str,
     ) -> None:
         self._collection, self._clues, self._language = collection, clues, language
         self._foreign = set(scores.foreign.tolist())
-        distinct = len(collection.distinct)
-        self._tally = f"differs from {{:,}} of {counted(distinct - 1, 'other page')}"
-        if method == "paper":
-            self._tally = (
-                f"Z is under the critical value with {{:,}} of {counted(distinct, 'page')}"
-            )
+        self._tally = scores.tally
 
     def reason(self, row: int, original: int, flagged: bool, count: int) -> str:
         pages, clues = self._collection.pages, self._clues.get(original)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from outliers.phrases import counted, listed
-from outliers.ranking.dictionary import Contents, Entry
+from outliers.ranking.dictionary.contents import Contents, Entry
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.text.analyzer import Analyzer

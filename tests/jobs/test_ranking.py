@@ -6,7 +6,7 @@ import pytest
 
 from outliers import Dictionary, Document, OutliersError, load, rank
 from outliers.jobs import local_batches
-from outliers.ranking import scores
+from outliers.ranking.methods import sampled
 from tests.topics import RECRUITERS, SAMPLE, WORDS, documents_on, flagged_ids, ids_of, text_on
 
 COOKING = documents_on("cooking", 40)
@@ -111,7 +111,7 @@ def test_the_cut_off_can_be_set_and_moved():
 
 @pytest.mark.parametrize("method", ["adaptive", "paper", "ngram"])
 def test_the_order_depends_on_neither_input_order_nor_batches(method, monkeypatch):
-    monkeypatch.setattr(scores, "SAMPLE_SIZE", 30)
+    monkeypatch.setattr(sampled, "SAMPLE_SIZE", 30)
     documents = [*COOKING, *STRANGERS, Document("copy", COOKING[0].text), Document("blank", " ")]
     expected = rank(documents, like=EXAMPLES, method=method)
     assert list(expected) == sorted(expected, key=lambda f: (-f.dissimilarity, -f.score, f.id))
@@ -123,7 +123,7 @@ def test_the_order_depends_on_neither_input_order_nor_batches(method, monkeypatc
 
 
 def test_pages_outside_the_sample_score_like_those_in_it(monkeypatch):
-    monkeypatch.setattr(scores, "SAMPLE_SIZE", 60)
+    monkeypatch.setattr(sampled, "SAMPLE_SIZE", 60)
     strangers = documents_on("astronomy", 6) + documents_on("finance", 6)
     assert flagged_ids(rank(documents_on("cooking", 300) + strangers)) == ids_of(strangers)
 

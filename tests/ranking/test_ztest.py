@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from outliers import Dictionary, OutliersError, rank
-from outliers.ranking import paper
+from outliers.ranking.methods import paper
 from outliers.ranking.ztest import CRITICAL_VALUES, count_alike, count_higher, z_statistic
 from outliers.text.analyzer import Analyzer
 from tests.topics import WORDS, documents_on

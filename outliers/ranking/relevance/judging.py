@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from outliers.errors import OutliersError
-from outliers.ranking.dictionary import Contents
+from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.options import RankOptions
 from outliers.ranking.relevance import odds as model
 from outliers.ranking.relevance.bags import Bags, count_bags

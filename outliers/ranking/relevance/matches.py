@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from outliers.ranking.dictionary import Contents
+from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.relevance.bags import Bags
 
 _SNIPPET_TERMS = 60

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.ranking.credence import credence, distinctness
-from outliers.ranking.division import divide
-from outliers.ranking.keywords import missing_keywords
-from outliers.ranking.sample import Sample
-from outliers.ranking.shares import ShareMeter, Shares
-from outliers.ranking.signals import Evidence, View, evidence_of
-from outliers.ranking.suspects import Learner, correlation
-from outliers.ranking.topics import find_topics
+from outliers.ranking.methods.adaptive.credence import credence, distinctness
+from outliers.ranking.methods.adaptive.division import divide
+from outliers.ranking.methods.adaptive.keywords import missing_keywords
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.shares import ShareMeter, Shares
+from outliers.ranking.methods.adaptive.signals import Evidence, View, evidence_of
+from outliers.ranking.methods.adaptive.suspects import Learner, correlation
+from outliers.ranking.methods.adaptive.topics import find_topics
 
 CUT = 2.3
 

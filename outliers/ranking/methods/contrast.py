@@ -1,16 +1,12 @@
-"""Scorers that compare a page with the sample directly: `ngram`, and tiny collections."""
+"""Reasons for the methods that have no weights for words."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.ranking.collection import Excerpt
-from outliers.ranking.dictionary import Contents
-from outliers.ranking.linear_scorer import WORDS_HAD, WORDS_LACKED
-from outliers.ranking.ngram import Neighbourhood
-from outliers.ranking.scorers import Clues
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import Terms, count_terms, document_frequencies, row_entries
+from outliers.ranking.dictionary.contents import Contents
+from outliers.ranking.scorers import WORDS_HAD, WORDS_LACKED, Clues
+from outliers.text.terms import Terms, document_frequencies, row_entries
 
 _RARE_SHARE = 0.1
 
@@ -45,19 +41,3 @@ class Contrast:
         lacked = [word for stem, word in self.common.items() if stem not in present]
         had = tuple(terms.display_words(np.array(rare[:WORDS_HAD], dtype=int), row))
         return Clues(had, tuple(lacked[:WORDS_LACKED]))
-
-
-@dataclass(frozen=True)
-class NeighbourScorer:
-    analyzer: Analyzer
-    neighbourhood: Neighbourhood
-    centre: float
-    spread: float
-    contrast: Contrast
-
-    def score(self, pages: Excerpt) -> np.ndarray:
-        distances = self.neighbourhood.distances(count_terms(pages.tokens, self.analyzer))
-        return (distances - self.centre) / self.spread
-
-    def explain(self, pages: Excerpt) -> list[Clues]:
-        return self.contrast.clues(count_terms(pages.tokens, self.analyzer))

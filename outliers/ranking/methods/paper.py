@@ -6,12 +6,44 @@ import numpy as np
 from scipy import sparse
 
 from outliers.errors import OutliersError
-from outliers.ranking.dictionary import Contents
-from outliers.ranking.ztest import count_alike, z_statistic
-from outliers.text.terms import Terms, with_values
+from outliers.phrases import counted
+from outliers.ranking.dictionary.contents import Contents
+from outliers.ranking.methods.contrast import Contrast
+from outliers.ranking.requirements import require_match
+from outliers.ranking.scorers import Clues
+from outliers.ranking.scores import DECIMALS, Scores, Task, moved_cut
+from outliers.ranking.ztest import CRITICAL_VALUES, count_alike, robust_scale, z_statistic
+from outliers.text.terms import Terms, count_terms, with_values
 
 MOST_DOCUMENTS = 10_000
 _BLOCK_CELLS = 1_000_000
+_CUT = 2.0
+
+
+def score(task: Task) -> Scores:
+    collection, foreign, analyzer, domain, options = task
+    distinct = np.sort(collection.distinct)
+    require_small(len(distinct))
+    terms = count_terms(collection.excerpt(distinct).tokens, analyzer)
+    require_match(terms, domain.dictionary)
+    matches = dictionary_counts(terms, domain.dictionary)
+    counts = np.zeros(len(collection.pages), dtype=int)
+    counts[distinct] = dissimilarities(matches, CRITICAL_VALUES[options.confidence])
+    # Copies only break a tie: the rarer page is the stranger one.
+    tie_break = (1 / np.maximum(collection.copies, 1) - 1) / 2
+    values = ((counts + tie_break) / len(distinct)).round(DECIMALS)
+    centre, spread = robust_scale(values[distinct])
+    contrast = Contrast.of(terms, domain.dictionary)
+
+    def explain(rows: np.ndarray) -> list[Clues]:
+        return contrast.clues(count_terms(collection.excerpt(rows).tokens, analyzer))
+
+    def pairwise_z(rows: np.ndarray) -> np.ndarray:
+        return np.vstack(list(z_blocks(matches[np.searchsorted(distinct, rows)])))
+
+    cut = moved_cut(centre + _CUT * spread, options.sensitivity, spread)
+    tally = f"Z is under the critical value with {{:,}} of {counted(len(distinct), 'page')}"
+    return Scores(values, counts, cut, foreign, explain, pairwise_z, tally)
 
 
 def require_small(documents: int) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from outliers.errors import OutliersError
 from outliers.files import PathLike, read_text, write_text
 from outliers.phrases import listed, shortened
-from outliers.ranking.dictionary import Contents, Entry, LengthIndex, typed_contents
+from outliers.ranking.dictionary.contents import Contents, Entry, LengthIndex, typed_contents
 from outliers.text.analyzer import Analyzer
 from outliers.text.language import language_code
 from outliers.text.stop_words import STOP_LIST
@@ -29,7 +29,7 @@ _MOST_USES = 10**15
 
 
 def bundled_dictionaries() -> dict[str, Path]:
-    package = Path(__file__).parent.parent
+    package = Path(__file__).parents[2]
     # A wheel holds the folder inside the package; a checkout holds it beside.
     folder = next(
         filter(Path.is_dir, (home / "dictionaries" for home in (package, package.parent)))

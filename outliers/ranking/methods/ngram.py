@@ -6,11 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from outliers.ranking.dictionary import Contents
-from outliers.text.terms import Terms, unit_rows, with_values
+from outliers.ranking.collection import Excerpt
+from outliers.ranking.dictionary.contents import Contents
+from outliers.ranking.methods.contrast import Contrast
+from outliers.ranking.scorers import Clues, Fit, Training
+from outliers.ranking.ztest import robust_scale
+from outliers.text.analyzer import Analyzer
+from outliers.text.terms import Terms, count_terms, unit_rows, with_values
 
 WIDTH = 5
 NEIGHBOURS = 10
+_CUT = 2.0
 _BLOCK_ROWS = 500
 
 
@@ -29,6 +35,32 @@ class Neighbourhood:
                 np.fill_diagonal(similarities[:, start:], 0)
             distances.append(1 - np.sort(similarities, axis=1)[:, -count:].mean(axis=1))
         return np.concatenate(distances)
+
+
+@dataclass(frozen=True)
+class NeighbourScorer:
+    analyzer: Analyzer
+    neighbourhood: Neighbourhood
+    centre: float
+    spread: float
+    contrast: Contrast
+
+    def score(self, pages: Excerpt) -> np.ndarray:
+        distances = self.neighbourhood.distances(count_terms(pages.tokens, self.analyzer))
+        return (distances - self.centre) / self.spread
+
+    def explain(self, pages: Excerpt) -> list[Clues]:
+        return self.contrast.clues(count_terms(pages.tokens, self.analyzer))
+
+
+def fit(training: Training) -> Fit:
+    terms, dictionary = training.terms, training.domain.dictionary
+    neighbourhood = fit_neighbourhood(terms, dictionary)
+    distances = neighbourhood.distances(terms, is_sample=True)
+    centre, spread = robust_scale(distances)
+    contrast = Contrast.of(terms, dictionary)
+    scorer = NeighbourScorer(training.analyzer, neighbourhood, centre, spread, contrast)
+    return Fit(scorer, (distances - centre) / spread, _CUT, 1 - centre)
 
 
 def fit_neighbourhood(sample: Terms, dictionary: Contents | None) -> Neighbourhood:

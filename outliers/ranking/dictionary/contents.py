@@ -98,13 +98,13 @@ class Dictionary:
     @classmethod
     def load(cls, path: PathLike) -> "Dictionary":
         """Read a saved dictionary, a typed word list, or a bundled dictionary by its name."""
-        from outliers.ranking.dictionary_file import read_dictionary
+        from outliers.ranking.dictionary.file import read_dictionary
 
         return dictionary_of(read_dictionary(path))
 
     def save(self, path: PathLike) -> None:
         """Write a text file that `load` and `--dict` read."""
-        from outliers.ranking.dictionary_file import write_dictionary
+        from outliers.ranking.dictionary.file import write_dictionary
 
         write_dictionary(self._contents, path)
 

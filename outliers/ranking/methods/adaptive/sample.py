@@ -6,8 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from outliers.ranking.dictionary import Contents
-from outliers.ranking.signals import View, Vocabulary, log_lengths_of, views_of, without_columns
+from outliers.ranking.dictionary.contents import Contents
+from outliers.ranking.methods.adaptive.signals import (
+    View,
+    Vocabulary,
+    log_lengths_of,
+    views_of,
+    without_columns,
+)
 from outliers.text.analyzer import Analyzer
 from outliers.text.terms import FORM, Terms, document_frequencies, unit_rows
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from outliers.ranking.sample import Sample
-from outliers.ranking.shares import ShareMeter
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.shares import ShareMeter
 
 MOST_TOPICS = 10
 LEAST_DOCUMENTS = 8

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.ranking.sample import Sample
-from outliers.ranking.shares import ShareMeter
-from outliers.ranking.signals import Evidence, evidence_of
-from outliers.ranking.surplus import distance_from_examples, surplus
-from outliers.ranking.suspects import Learner
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.shares import ShareMeter
+from outliers.ranking.methods.adaptive.signals import Evidence, evidence_of
+from outliers.ranking.methods.adaptive.surplus import distance_from_examples, surplus
+from outliers.ranking.methods.adaptive.suspects import Learner
 
 _SHARE_WEIGHT = 0.3
 _LIKENESS_WEIGHT = 2.0

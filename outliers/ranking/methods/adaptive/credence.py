@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from outliers.ranking.suspects import Clump
+from outliers.ranking.methods.adaptive.suspects import Clump
 
 USUAL_CREDENCE = 1.15
 COHERENCE_WEIGHT = 11.0

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.ranking.sample import Sample
-from outliers.ranking.signals import Evidence, Signal, evidence_of
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.signals import Evidence, Signal, evidence_of
 from outliers.text.terms import by_entry, row_sums
 
 # A term is half in the domain when it is this many times as frequent there as in general language.

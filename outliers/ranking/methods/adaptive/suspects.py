@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.ranking.sample import Sample
-from outliers.ranking.signals import Evidence, Signal, View, with_unknown_term
-from outliers.ranking.surplus import step_from_examples
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.signals import Evidence, Signal, View, with_unknown_term
+from outliers.ranking.methods.adaptive.surplus import step_from_examples
 
 RIDGE = 1.0
 ROUNDS = 8

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from outliers.ranking.collection import Collection
-from outliers.ranking.dictionary import Contents, Entry, LengthIndex
+from outliers.ranking.dictionary.contents import Contents, Entry, LengthIndex
 from outliers.text.analyzer import Analyzer
 from outliers.text.batches import Batch
 from outliers.text.terms import FORM, count_terms, document_frequencies, unit_rows

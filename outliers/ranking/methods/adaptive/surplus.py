@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from outliers.ranking.sample import Sample
-from outliers.ranking.signals import Evidence, View, evidence_of
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.signals import Evidence, View, evidence_of
 
 COMMON_SHARE = 0.03
 STYLE_WEIGHT = 0.3

@@ -6,8 +6,8 @@ gives it away is that it never names the site's subject.
 
 import numpy as np
 
-from outliers.ranking.sample import Sample
-from outliers.ranking.signals import Evidence, evidence_of
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.signals import Evidence, evidence_of
 
 SHARPNESS = 2.5
 _WORDS_A_STEM = 2

@@ -6,16 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from outliers.ranking.collection import Excerpt
-from outliers.ranking.sample import Sample
-from outliers.ranking.scorers import Clues, Encode
-from outliers.ranking.signals import Signal, Views, Vocabulary, log_lengths_of, views_of
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.signals import (
+    Signal,
+    Views,
+    Vocabulary,
+    log_lengths_of,
+    views_of,
+)
+from outliers.ranking.scorers import WORDS_HAD, WORDS_LACKED, Clues, Encode
 from outliers.text.analyzer import Analyzer
 from outliers.text.stop_words import CONTRACTION_STUBS
 from outliers.text.terms import Terms, count_terms, row_entries, with_values
 from outliers.text.words import is_unspaced
 
-WORDS_HAD = 5
-WORDS_LACKED = 4
 _EXPECTED_TERMS = 150
 _RARE_AMONG_USUAL = 0.25
 _COMMON_AMONG_USUAL = 0.15

@@ -1,0 +1,1 @@
+"""The domain dictionary: its contents, how they are counted, and its file."""

@@ -1,0 +1,1 @@
+"""The default method. docs/methods/ranking.md explains it."""
