@@ -2,6 +2,7 @@
 
 import math
 import random
+import string
 
 import pytest
 
@@ -53,6 +54,40 @@ def test_ten_copies_of_a_stranger_do_not_vouch_for_each_other(near):
     assert len({finding.score for finding in ranking.flagged}) == 1
     assert [finding.duplicate_of for finding in ranking.flagged] == [None] + [STRANGER.id] * 9
     assert ranking[1].reason.startswith("a near copy of" if near else "a copy of")
+
+
+def stories(count):
+    draw = random.Random(0)
+    words = ["".join(draw.choices(string.ascii_lowercase, k=7)) for _ in range(3000)]
+    return [" ".join(draw.choices(words, k=30)) for _ in range(count)]
+
+
+def originals_of(documents):
+    return {finding.id: finding.duplicate_of or finding.id for finding in rank(documents)}
+
+
+@pytest.mark.parametrize("names_in_order", [True, False])
+def test_every_copy_of_a_drifting_page_overlaps_the_page_that_it_names(names_in_order):
+    news, days = stories(420), list(range(400))
+    if not names_in_order:
+        random.Random(0).shuffle(days)
+    shown = {f"day-{name:03}": news[day : day + 20] for name, day in enumerate(days)}
+    shown |= {f"{name}-again": shown[name] for name in list(shown)[::7]}
+    documents = [Document(name, " ".join(page)) for name, page in shown.items()]
+    originals = originals_of(documents)
+    for name, original in originals.items():
+        assert len(set(shown[name]) & set(shown[original])) >= 14
+        assert originals[original] == original <= name
+    assert len(set(originals.values())) < len(days) / 3
+    assert originals_of(documents[::-1]) == originals
+
+
+def test_near_copies_that_resemble_only_another_pages_copy_form_their_own_group():
+    news = stories(53)
+    first, between, last = (" ".join(news[start : start + 40]) for start in (0, 7, 13))
+    copies = [Document(f"c{n}", edited(last, n)) for n in range(3)]
+    originals = originals_of([Document("a", first), Document("b", between), *copies, *COOKING])
+    assert [originals[name] for name in ("b", "c0", "c1", "c2")] == ["a", "c0", "c0", "c0"]
 
 
 @pytest.mark.parametrize("method", ["adaptive", "ngram", "paper"])
