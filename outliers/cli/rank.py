@@ -60,7 +60,7 @@ class Output:
 @click.option("--only", type=choice(SELECTIONS), help="Print only these documents.")
 @click.option("--all", "every_row", is_flag=True, help="Show every row of the table.")
 @click.option("--pairs", is_flag=True, help="Print the pairwise Z matrix of a small collection.")
-@click.option("--check", is_flag=True, help="Exit 1 if there are outliers or gone pages.")
+@click.option("--check", is_flag=True, help="Exit 1 on outliers, gone pages, or over 10% unread.")
 @click.option("--accept", metavar="FILE", help="A list of reviewed pages, which pass --check.")
 @REPORT_OPTION
 @click.option("--clean", metavar="FILE", help="Write the source's rows that are not flagged.")

@@ -1,6 +1,7 @@
 """Act on a ranking: pass reviewed pages, fail a check, choose the rows to drop."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,15 +9,22 @@ from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
 from outliers.ranking.findings import Ranking
 from outliers.sources.http.addresses import has_scheme, looks_like_url, normal_url
+from outliers.sources.http.robots import DISALLOWED
 from outliers.sources.inputs import InputFile, as_input
 from outliers.sources.lists import read_list
 from outliers.sources.local import PAGE_SUFFIXES
+from outliers.sources.opening import is_shard
 from outliers.sources.small_tables import cell_text
 from outliers.sources.tables import Row, find_column, read_rows, table_format
 from outliers.sources.tables.grids import holds_url, is_blank
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.tables.rows import BARE_VALUE
+from outliers.text.document import Skipped
 
+# A healthy site has a log-in page or two, and now and then a request fails.
+_MOST_UNREAD_SHARE = 0.1
+_SITEMAP = re.compile(r"(\.xml|site-?map[^/]*\.(txt|php))(\.gz)?($|\?)", re.IGNORECASE)
+_POINTS_ELSEWHERE = ("a page that only forwards", "a revisit record")
 _ID_COLUMNS = ("id", "url", "address")
 _HEADER = re.compile(r"(^|[,;\t])\W*(id|url|address)\W*([,;\t]|$)", re.IGNORECASE)
 
@@ -81,12 +89,37 @@ def apply_accepted(ranking: Ranking, accepted: frozenset[str]) -> Ranking:
 
 def faults(ranking: Ranking, accepted: frozenset[str]) -> list[str]:
     """Say what fails a check, as in ["2 outliers", "1 gone page"]."""
-    gone = [skip.id for skip in ranking.skipped if skip.kind == "gone"]
+    skipped = [s for s in ranking.skipped if not accepted or accepted.isdisjoint(_names(s.id))]
+    unread = list(filter(_is_unread, skipped))
+    pages = [skip for skip in unread if not _holds_pages(skip)]
     counts = {
         "outlier": len(ranking.flagged),
-        "gone page": sum(accepted.isdisjoint(_names(name)) for name in gone),
+        "gone page": sum(skip.kind == "gone" for skip in skipped),
     }
-    return [counted(count, noun) for noun, count in counts.items() if count]
+    found = [counted(count, noun) for noun, count in counts.items() if count]
+    total = len(ranking) + len(pages)
+    if len(pages) > max(1, _MOST_UNREAD_SHARE * total):
+        kinds = Counter(skip.kind for skip in pages).most_common()
+        causes = ", ".join(f"{count:,} {kind}" for kind, count in kinds)
+        found.append(f"{len(pages):,} of {total:,} pages not read ({causes})")
+    if files := [skip.id for skip in unread if _holds_pages(skip)]:
+        found.append(f"{counted(len(files), 'file')} of pages not read ({listed(files, 3)})")
+    return found
+
+
+def _is_unread(skip: Skipped) -> bool:
+    """Whether there was a page to judge, and the run did not see it."""
+    if skip.kind == "empty":
+        # A table may have blank rows, but a server that sends blank pages is broken.
+        return has_scheme(skip.id) and not skip.reason.startswith(_POINTS_ELSEWHERE)
+    return skip.kind not in ("gone", "unsupported") and DISALLOWED.reason not in skip.reason
+
+
+def _holds_pages(skip: Skipped) -> bool:
+    """A sitemap or a shard is one skip, however many pages it hides. A crawl opens neither."""
+    if has_scheme(skip.id):
+        return bool(_SITEMAP.search(skip.id)) and "; linked from " not in skip.reason
+    return is_shard(skip.id)
 
 
 def ids_to_drop(ranking: Ranking, *, skipped: bool, copies: bool) -> set[str]:

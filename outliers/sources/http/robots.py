@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from protego import Protego
 
 MOST_BYTES = 512 * 1024
+DISALLOWED = Problem("forbidden", "robots.txt disallows it; --ignore-robots is for your own site")
 
 _REMEMBERED_SITES = 5_000
 _RULES_LAST = 3600.0
@@ -29,7 +30,7 @@ class Rules:
     def problem(self, url: str, agent: str) -> Problem | None:
         if self.parsed is None or self.parsed.can_fetch(url, _product(agent)):
             return self.failure
-        return Problem("forbidden", "robots.txt disallows it; --ignore-robots is for your own site")
+        return DISALLOWED
 
     def crawl_delay(self, agent: str) -> float:
         delay = self.parsed.crawl_delay(_product(agent)) if self.parsed else None
