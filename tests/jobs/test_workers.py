@@ -2,8 +2,10 @@
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -36,6 +38,23 @@ ranking = rank(documents, jobs=2)
 print(ranking == rank(documents), ranking.skipped[0].reason)
 print(sys.modules["__main__"].Own is Own)
 """
+
+WAITING_SCRIPT = """
+import os, sys, threading, types
+from outliers.jobs import workers
+
+start, task = sys.argv[1:]
+if start == "spawn":
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+if start == "darwin":
+    workers.sys = types.SimpleNamespace(platform=start, modules=sys.modules)
+pool = workers.start_pool(2)
+for future in [pool.submit(os.getpid) for _ in range(4)]:
+    future.result()
+pool.submit(exec, "print('ready', flush=True)\\n" + task)
+threading.Event().wait()
+"""
+TASKS = {"idle": "", "busy": "while True: pass", "holding the GIL": "sum(range(10**15))"}
 
 
 class Fatal(str):
@@ -90,3 +109,32 @@ def test_a_page_that_kills_its_worker_is_skipped_alone(monkeypatch):
     ranking = rank([Document("fatal", Fatal("text")), *DOCUMENTS[:5]], jobs=2)
     assert [(skip.id, skip.kind) for skip in ranking.skipped] == [("fatal", "unreadable")]
     assert len(ranking) == 5
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a worker that holds the GIL")
+@pytest.mark.parametrize(
+    ("start", "task", "ending"),
+    [
+        ("fork", "idle", "SIGTERM"),
+        ("fork", "holding the GIL", "SIGKILL"),
+        ("spawn", "idle", "SIGKILL"),
+        ("spawn", "holding the GIL", "SIGTERM"),
+        ("darwin", "busy", "SIGKILL"),
+    ],
+)
+def test_no_process_outlives_a_killed_parent(start, task, ending):
+    with subprocess.Popen(
+        [sys.executable, "-c", WAITING_SCRIPT, start, TASKS[task]],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+        start_new_session=True,
+    ) as parent:
+        try:
+            assert parent.stdout.readline() == b"ready\n"
+            parent.send_signal(signal.Signals[ending])
+            # The pipes stay open for as long as a worker or the resource tracker lives.
+            parent.communicate(timeout=10)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(parent.pid, signal.SIGKILL)
