@@ -7,11 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from outliers.cores import usable_cores
 from outliers.errors import OutliersError
+from outliers.jobs.external_data import data_names
 from outliers.jobs.model_files import POOLING, TOKENIZER, WEIGHTS, extra, first_line, model_folder
 from outliers.store.embeddings import cached_embeddings, keep_embeddings
 
@@ -57,16 +59,18 @@ def load_encoder(model: str) -> Encoder:
 
 class _Runtime:
     def __init__(self, folder: Path) -> None:
-        onnxruntime, tokenizers = extra("onnxruntime"), extra("tokenizers")
+        tokenizers = extra("tokenizers")
         weights = folder / WEIGHTS if (folder / WEIGHTS).is_file() else folder / "model.onnx"
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        data = {name: (weights.parent / name).resolve() for name in data_names(weights)}
+        self._session = _session(weights, data)
         self._output = embedding_output([port.name for port in self._session.get_outputs()])
         self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER)).compile()
         self._truncation = tokenizers.Truncation(MOST_TOKENS)
         self._pooling = _pooling(folder / POOLING)
-        self.identity = f"{weights.resolve()} {weights.stat().st_mtime_ns} {self._pooling}"
+        files = [
+            f"{file} {file.stat().st_mtime_ns}" for file in (weights.resolve(), *data.values())
+        ]
+        self.identity = " ".join([*files, self._pooling])
 
     def embed(self, text: str) -> bytes:
         encoding = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
@@ -81,6 +85,23 @@ class _Runtime:
         tokens = np.atleast_2d(self._session.run([self._output], wanted)[0][0])
         vector = _POOLINGS[self._pooling](tokens)
         return (vector / np.linalg.norm(vector)).astype(np.float32).tobytes()
+
+
+def _session(graph: Path, data: dict[str, Path]) -> Any:
+    onnxruntime, providers = extra("onnxruntime"), ["CPUExecutionProvider"]
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    try:
+        return onnxruntime.InferenceSession(graph, options, providers)
+    except Exception as error:
+        # Some releases refuse the links of Hugging Face's cache. Other links stay refused.
+        in_cache = all("blobs" in file.parts[-3:-1] for file in data.values())
+        if not (data and in_cache and "escapes" in str(error)):
+            raise
+    contents = [np.memmap(file, mode="r") for file in data.values()]
+    sizes = [len(content) for content in contents]
+    options.add_external_initializers_from_files_in_memory(list(data), contents, sizes)
+    return onnxruntime.InferenceSession(graph, options, providers)
 
 
 def embedding_output(names: Sequence[str]) -> str:

@@ -2,11 +2,12 @@
 
 import logging
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType
 
 from outliers.errors import OutliersError
 from outliers.extras import import_extra
+from outliers.jobs.external_data import data_names
 
 WEIGHTS = "onnx/model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -20,9 +21,13 @@ def model_folder(model: str) -> Path:
     hub, errors = extra("huggingface_hub"), extra("huggingface_hub.errors")
     try:
         cached = [hub.try_to_load_from_cache(model, name) for name in (TOKENIZER, WEIGHTS)]
-        if all(isinstance(file, str) for file in cached):
-            return Path(cached[0]).parent
-        return _download(model, hub, errors)
+        is_cached = all(isinstance(file, str) for file in cached)
+        folder = Path(cached[0]).parent if is_cached else _download(model, hub, errors)
+        # A download may have stopped between the graph and the weights that it names.
+        for name in data_names(folder / WEIGHTS):
+            if not (folder / (file := str(PurePosixPath(WEIGHTS).parent / name))).is_file():
+                hub.hf_hub_download(model, file, revision=folder.name)
+        return folder
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         causes = {
             errors.GatedRepoError: "it is gated, so accept its terms and set HF_TOKEN",
