@@ -15,11 +15,11 @@ PathLike = str | os.PathLike[str]
 _WESTERN_ORIGIN = "file://local.uk/"
 
 
-def encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes, content_type: str | None = None) -> str:
     """Return the encoding of bytes that are not HTML, so that a quoted meta tag has no say."""
     from w3lib.encoding import html_encoding
 
-    return html_encoding(None, data.replace(b"<", b" "), url=_WESTERN_ORIGIN)
+    return html_encoding(content_type, data.replace(b"<", b" "), url=_WESTERN_ORIGIN)
 
 
 def decode_text(data: bytes, name: str) -> str:

@@ -1,7 +1,5 @@
 """Run a recipe over pages, and keep the recipe and its memory up to date."""
 
-import gzip
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -21,9 +19,7 @@ from outliers.scrapers.scraping.runs import Run, judge_run
 from outliers.scrapers.selectors import parse_page, value_of
 from outliers.text.content import Problem, ReadError
 from outliers.text.document import Document, origin_of
-from outliers.text.formats import format_of_bytes
-from outliers.text.limits import MAX_MARKUP, too_large, unpacked
-from outliers.text.markup import decode_html
+from outliers.text.loading import load_html
 
 _SAMPLED_PAGES = 200
 _NOT_HTML = Problem("unsupported", "not an HTML page")
@@ -116,29 +112,11 @@ def _visit(document: Document, checker: Checker) -> ReadPage | Problem:
 
 
 def html_of(document: Document) -> str | Problem:
-    html = _decoded(document)
-    if isinstance(html, str) and len(html) > MAX_MARKUP:
-        return too_large(MAX_MARKUP, "of HTML").problem
-    return html
-
-
-def _decoded(document: Document) -> str | Problem:
     origin = origin_of(document)
     if isinstance(origin, Problem):
         return origin
-    data, content_type, name = origin
-    if isinstance(data, str):
-        return data if content_type != "text/plain" else _NOT_HTML
     try:
-        if isinstance(data, Path):
-            name = name or data.name
-            with data.open("rb") as file:
-                data = unpacked(file)
-        if format_of_bytes(data, content_type, name) == "gzip":
-            data = unpacked(gzip.GzipFile(fileobj=io.BytesIO(data)))
-        is_html = format_of_bytes(data, content_type, name) == "html"
-    except OSError as error:
-        return Problem("unreadable", f"cannot read the file: {error.strerror}")
+        html = load_html(origin)
     except ReadError as error:
         return error.problem
-    return decode_html(data, content_type) if is_html else _NOT_HTML
+    return _NOT_HTML if html is None else html

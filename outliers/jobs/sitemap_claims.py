@@ -7,8 +7,8 @@ from outliers.errors import OutliersError
 from outliers.jobs.page_names import stem_of
 from outliers.sources.http import Fetcher, FetchSettings, Request
 from outliers.sources.sitemaps import MOST_BYTES, Sitemap, is_sitemap, parse_sitemap
-from outliers.text.content import Body, ReadError
-from outliers.watching.changes.reading import loaded
+from outliers.text.content import ReadError
+from outliers.text.loading import load_bytes
 from outliers.watching.freshness.claims import Claim, claim
 
 MOST_PARTS = 1_000
@@ -20,7 +20,7 @@ def sitemap_claims(name: str) -> dict[str, list[Claim]]:
         if re.match("https?://", name, re.IGNORECASE):
             first, is_public = _fetched(fetcher, Request(name))
         else:
-            first, is_public = _parsed(Body(Path(name)), name), False
+            first, is_public = _parsed(Path(name), name), False
         if len(first.sitemaps) > MOST_PARTS:
             raise OutliersError(f"{name} lists more than {MOST_PARTS:,} sitemaps; name one")
         dates = first.modified
@@ -36,15 +36,15 @@ def _fetched(fetcher: Fetcher, request: Request) -> tuple[Sitemap, bool]:
             f"cannot fetch the sitemap {request.url}: {reply.problem.reason}; "
             "save it, and give the file to --claims"
         )
-    return _parsed(Body(reply.body), request.url), reply.public
+    return _parsed(reply.body, request.url), reply.public
 
 
-def _parsed(body: Body, name: str) -> Sitemap:
+def _parsed(source: bytes | Path, name: str) -> Sitemap:
     try:
-        data = loaded(body).data
+        data = load_bytes(source)
     except ReadError as error:
         raise OutliersError(f"{name}: {error.problem.reason}") from error
-    if not isinstance(data, bytes) or not is_sitemap(data):
+    if not is_sitemap(data):
         raise OutliersError(f"{name} is not a sitemap in XML")
     sitemap = parse_sitemap(data)
     if sitemap.problem:

@@ -21,7 +21,7 @@ from outliers.sources.tables import find_column, table_format
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.warc import is_warc
 from outliers.text.content import ReadError
-from outliers.text.formats import format_of_bytes
+from outliers.text.formats import format_of
 
 SourceKind = Literal["url", "folder", "document", "list", "table", "sitemap", "warc"]
 
@@ -46,7 +46,7 @@ def kind_of(file: InputFile, *, alone: bool) -> SourceKind:
     if table_format(file) != "csv":
         return "document" if b"word/" in file.head and file.head.startswith(b"PK") else "table"
     try:
-        if format_of_bytes(file.head, "", file.name) in ("html", "pdf"):
+        if format_of(file.head, "", file.name) in ("html", "pdf"):
             return "document"
         return _kind_of_text(file, alone)
     except (ReadError, OutliersError) as error:

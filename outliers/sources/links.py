@@ -8,9 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from outliers.sources.http import Reply
 from outliers.sources.http.addresses import normal_url, without_login
-from outliers.text.content import ReadError
-from outliers.text.formats import format_of_bytes
-from outliers.text.markup import decode_html
+from outliers.text.content import Body, ReadError
+from outliers.text.loading import load_html
 from outliers.text.nesting import limit_nesting
 
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\b", re.IGNORECASE)
@@ -18,10 +17,9 @@ _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\b", re.IGNORECASE)
 
 def links_of(reply: Reply, *, obey_nofollow: bool = True) -> list[str]:
     """Return an HTML page's http and https links, each once, absolute and without fragments."""
-    content_type = reply.headers.get("Content-Type", "")
+    body = Body(reply.body, reply.headers.get("Content-Type", ""), reply.url)
     with suppress(ReadError):
-        if not reply.problem and format_of_bytes(reply.body, content_type, reply.url) == "html":
-            html = decode_html(reply.body, content_type)
+        if not reply.problem and (html := load_html(body)):
             return links_in(html, reply.final_url, obey_nofollow=obey_nofollow)
     return []
 

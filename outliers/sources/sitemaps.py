@@ -1,13 +1,10 @@
 """Sitemaps in each form that sitemaps.org describes: XML, its index, text, RSS and Atom."""
 
-import gzip
-import io
 import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import IO, cast
 from urllib.parse import urljoin
 from xml.parsers import expat
 
@@ -17,7 +14,8 @@ from outliers.sources.items import Item
 from outliers.sources.lists import entries_of
 from outliers.sources.settings import Scope
 from outliers.text.content import Problem, ReadError
-from outliers.text.limits import MAX_BYTES, too_large, unpacked
+from outliers.text.limits import MAX_BYTES, too_large
+from outliers.text.loading import load_bytes
 
 MOST_BYTES = 52_428_800
 MOST_SITEMAPS = 50_000
@@ -62,12 +60,10 @@ def fetched_sitemap(reply: Reply) -> Sitemap | None:
     """Read a sitemap in XML or text, or a robots.txt that names some. None for anything else."""
     if reply.problem:
         return Sitemap(problem=reply.problem)
-    data = reply.body
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = unpacked(cast(IO[bytes], gzip.GzipFile(fileobj=io.BytesIO(data))))
-        except ReadError as error:
-            return Sitemap(problem=error.problem)
+    try:
+        data = load_bytes(reply.body)
+    except ReadError as error:
+        return Sitemap(problem=error.problem)
     if is_sitemap(data):
         return parse_sitemap(data)
     text = data.decode("utf-8-sig", errors="replace")

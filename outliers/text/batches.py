@@ -64,7 +64,8 @@ def read_batch(documents: Sequence[Document], reading: Reading) -> Batch:
     skipped = [skip_of(document, content.problem) for document, content in read if content.problem]
     read = [(document, content) for document, content in read if not content.problem]
     tokens = tokenize(
-        content.run[:MAX_RANKED] + f" {content.title} {content.description}" * reading.title_repeats
+        content.raw_text[:MAX_RANKED]
+        + f" {content.title} {content.description}" * reading.title_repeats
         for _, content in read
     )
     english = (
@@ -76,7 +77,7 @@ def read_batch(documents: Sequence[Document], reading: Reading) -> Batch:
         if not length:
             skipped.append(skip_of(document, _NO_WORDS))
             continue
-        language = "en" if is_english else detect_language(content.run)
+        language = "en" if is_english else detect_language(content.raw_text)
         pages.append(page_of(document, content.title, language))
         if reading.keep_leads:
             leads.append(content.text[:LEAD_CHARACTERS])

@@ -1,7 +1,7 @@
 """Where one block of text ends and the next begins.
 
-Readers give a *run*: text as they found it, with a `BREAK` between blocks. Ranking needs only its
-words, so a run is split and tidied only when somebody asks for the blocks.
+Readers give *raw text*: as they found it, with a `BREAK` between blocks. Ranking needs only its
+words, so it is split and tidied only when somebody asks for the blocks.
 """
 
 BLOCK_TAGS = frozenset(
@@ -15,30 +15,30 @@ BREAK = "\x1e"
 _LINE_ENDS = "\n\r\v\f\x1c\x1d\x85\u2028\u2029"
 
 
-def run_of_lines(text: str) -> str:
+def lines_as_blocks(text: str) -> str:
     """Splitting would take gigabytes for a large file of short lines."""
     for end in _LINE_ENDS:
         text = text.replace(end, BREAK)
     return text
 
 
-def split_blocks(run: str) -> tuple[str, ...]:
+def split_blocks(raw_text: str) -> tuple[str, ...]:
     """Collapse the white space in each block, and drop the empty ones."""
     return tuple(
         [
             # Every kind of white space but the plain one is unprintable.
             piece if "  " not in piece and piece.isprintable() else " ".join(piece.split())
-            for piece in map(str.strip, run.split(BREAK))
+            for piece in map(str.strip, raw_text.split(BREAK))
             if piece
         ]
     )
 
 
-def ink_of(run: str) -> int:
+def visible_length(raw_text: str) -> int:
     """Count the characters that are neither white space nor control codes."""
     import numpy as np
 
     # Latin-1 has those in the first 33 places of either half.
     return int(
-        np.count_nonzero(np.frombuffer(run.encode("latin-1", "replace"), np.uint8) & 127 > 32)
+        np.count_nonzero(np.frombuffer(raw_text.encode("latin-1", "replace"), np.uint8) & 127 > 32)
     )

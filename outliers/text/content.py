@@ -42,7 +42,7 @@ class Body(NamedTuple):
 class Content:
     """What was read from a document."""
 
-    run: str = ""
+    raw_text: str = ""
     """The text with its white space as found, and a `BREAK` between blocks."""
     title: str = ""
     description: str = ""
@@ -52,7 +52,7 @@ class Content:
     @cached_property
     def blocks(self) -> tuple[str, ...]:
         """Paragraphs, headings, cells and the like in reading order, white space collapsed."""
-        return split_blocks(self.run)
+        return split_blocks(self.raw_text)
 
     @property
     def text(self) -> str:

@@ -6,8 +6,9 @@ from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from outliers.text.blocks import BREAK
-from outliers.text.content import Content, ReadError
+from outliers.text.content import Content, Extract, ReadError
 from outliers.text.limits import unpacked
+from outliers.text.loading import LoadedBody
 
 # Word for the web names the main part document2.xml.
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
@@ -25,10 +26,10 @@ _SEPARATORS = {"p": BREAK, "br": BREAK, "cr": BREAK, "tab": " ", "noBreakHyphen"
 _REPEATS = {"Fallback", "moveFrom"}
 
 
-def read_docx(data: bytes) -> Content:
+def read_docx(body: LoadedBody, extract: Extract) -> Content:
     """Return the paragraphs, cells, text boxes and notes, with tracked changes accepted."""
     try:
-        with ZipFile(io.BytesIO(data)) as archive:
+        with ZipFile(io.BytesIO(body.as_bytes())) as archive:
             parts = [_main_part(archive.namelist()), *_NOTES]
             text = BREAK.join(_text_in(_part(archive, name), "t") for name in parts)
             properties = _part(archive, _PROPERTIES)

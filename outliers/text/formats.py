@@ -1,20 +1,61 @@
-"""Tell a body's format. Its first bytes count for more than its Content-Type or its name."""
+"""The table of formats. A body's first bytes count for more than its Content-Type or its name."""
 
 import re
-from typing import Literal
+from typing import NamedTuple
 
 from outliers.text.content import ReadError
 
-Format = Literal["html", "text", "markdown", "pdf", "zip", "gzip"]
 
-_HEAD = 1024
-_SIGNATURES: dict[bytes, Format] = {b"\x1f\x8b\x08": "gzip", b"PK\x03\x04": "zip"}
+class Format(NamedTuple):
+    label: str
+    reader: str
+    """A function from a `LoadedBody` and an `Extract` to `Content`, imported on first use."""
+    start: bytes = b"(?!)"
+    """A pattern for its first bytes, which are in UTF-8 if they were in UTF-16."""
+    media_types: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+    is_binary: bool = False
+
+
+_PROLOG = rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*+>|<!--.*?-->)*+"
+_HTML_START = _PROLOG + rb"(?i:<(?:!doctype\s+html|html|head|body)[\s>])"
 # PDF readers accept a few stray lines before the header, such as a script's warning.
-_PDF = re.compile(rb"\A\W*%PDF-\d|%PDF-\d\.\d\s+%[\x80-\xff]{4}")
-_NOT_READ = {
+_PDF_START = rb"\W*%PDF-\d|(?:[^%]*+%)+?PDF-\d\.\d\s+%[\x80-\xff]{4}"
+
+FORMATS = {
+    "pdf": Format(
+        "PDF", "outliers.text.pdf:read_pdf", _PDF_START, endings=(".pdf",), is_binary=True
+    ),
+    "docx": Format(
+        "DOCX", "outliers.text.docx:read_docx", b"PK\x03\x04", endings=(".docx",), is_binary=True
+    ),
+    "html": Format(
+        "HTML",
+        "outliers.text.webpage:read_html",
+        _HTML_START,
+        media_types=("text/html", "application/xhtml+xml"),
+        endings=(".html", ".htm", ".xhtml", ".shtml"),
+    ),
+    "markdown": Format(
+        "Markdown",
+        "outliers.text.markdown:read_markdown",
+        media_types=("text/markdown", "text/x-markdown"),
+        endings=(".md", ".markdown", ".mdown", ".mdx"),
+    ),
+    "text": Format("text", "outliers.text.plain:read_plain", endings=(".txt", ".text", ".rst")),
+}
+
+_HEAD_SIZE = 1024
+_STARTS = {name: re.compile(format.start, re.DOTALL) for name, format in FORMATS.items()}
+# A binary format is known by its first bytes alone: report.pdf may well be an error page.
+_TEXT_FORMATS = {name: format for name, format in FORMATS.items() if not format.is_binary}
+_BY_MEDIA_TYPE = {one: name for name, format in _TEXT_FORMATS.items() for one in format.media_types}
+_BY_ENDING = {one: name for name, format in _TEXT_FORMATS.items() for one in format.endings}
+
+_UNSUPPORTED = {
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|\0\0\x01\0"
     rb"|....ftyp(?:avif|heic)",
-    "an SVG image": rb"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!DOCTYPE )?svg\b",
+    "an SVG image": _PROLOG + rb"<(?:!DOCTYPE )?svg\b",
     "audio or video": rb"ID3[\0-\4]|OggS\0|fLaC\0|RIFF....(?:WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3",
     "a font": rb"wOF[F2](?:\0|OTTO)|OTTO\0|\0\x01\0\0\0",
     "an old or password-protected Office file": rb"\xd0\xcf\x11\xe0",
@@ -22,66 +63,60 @@ _NOT_READ = {
     "a PostScript file": rb"%!PS",
     "an archive": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]",
 }
-_NOT_READ_START = re.compile(b"|".join(b"(%s)" % start for start in _NOT_READ.values()), re.DOTALL)
+_UNSUPPORTED_START = re.compile(b"|".join(b"(%s)" % one for one in _UNSUPPORTED.values()), re.S)
 _CONTROL_BYTES = bytes([*range(9), 11, *range(14, 26), *range(28, 32)])
-_WIDE_BOMS = (b"\xff\xfe", b"\xfe\xff")
-_NOT_PAGES = {"text/css": "a style sheet", "javascript": "a script"}
-_NOT_PAGE_ENDINGS = {"css": "a style sheet", "js": "a script", "mjs": "a script"}
-
-_PAGE_START = re.compile(
-    r"[\s\ufeff]*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]",
-    re.IGNORECASE | re.DOTALL,
-)
-_TAG_START = re.compile(r"[\s\ufeff]*<(?:[!?]|[a-zA-Z][\w:-]*[\s/>])")
-_ENDINGS: dict[str, Format] = {
-    **dict.fromkeys(["html", "htm", "xhtml", "shtml"], "html"),
-    **dict.fromkeys(["md", "markdown", "mdown", "mdx"], "markdown"),
-    **dict.fromkeys(["txt", "text", "rst"], "text"),
-}
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+_CODE_MEDIA_TYPES = {"text/css": "a style sheet", "javascript": "a script"}
+_CODE_ENDINGS = {".css": "a style sheet", ".js": "a script", ".mjs": "a script"}
+_TAG_START = re.compile(rb"(?:\xef\xbb\xbf|\s)*<(?:[!?]|[a-zA-Z][\w:-]*[\s/>])")
 
 
-def format_of_bytes(data: bytes, content_type: str, name: str) -> Format:
-    """Return the format, or raise `ReadError` for one that holds no text to read."""
-    head = data[:_HEAD]
-    for signature, format in _SIGNATURES.items():
-        if head.startswith(signature):
+def format_of(data: bytes | str, content_type: str = "", name: str = "") -> str:
+    """Return a key of `FORMATS`, or raise `ReadError` for a body that holds no text to read."""
+    start = data[:_HEAD_SIZE]
+    is_decoded = isinstance(start, str)
+    head = start.encode(errors="replace") if isinstance(start, str) else start
+    if not is_decoded and (head.startswith(_UTF16_BOMS) or _is_bare_utf16(head, content_type)):
+        head, is_decoded = head.decode("utf-16", "replace").encode(), True
+    for format in _TEXT_FORMATS if is_decoded else FORMATS:
+        if _STARTS[format].match(head):
             return format
-    if b"%PDF-" in head and _PDF.search(head):
-        return "pdf"
-    if found := _NOT_READ_START.match(head):
-        what = list(_NOT_READ)[(found.lastindex or 1) - 1]
+    if not is_decoded:
+        _refuse_binary(head, is_called_html="html" in content_type + _ending(name))
+    return _declared_format(head, content_type.partition(";")[0].strip().lower(), _ending(name))
+
+
+def _is_bare_utf16(head: bytes, content_type: str) -> bool:
+    is_declared = "utf-16" in content_type.lower()
+    return is_declared and not any(start.match(head) for start in _STARTS.values())
+
+
+def _refuse_binary(head: bytes, *, is_called_html: bool) -> None:
+    if found := _UNSUPPORTED_START.match(head):
+        what = list(_UNSUPPORTED)[(found.lastindex or 1) - 1]
         # A page with no <html> tag may well start with its icons.
-        if what != "an SVG image" or "html" not in content_type + _ending(name):
-            raise _not_read(what)
-    if head.startswith(_WIDE_BOMS) or "utf-16" in content_type.lower():
-        return format_of_text(head.decode("utf-16", "replace"), content_type, name)
+        if what != "an SVG image" or not is_called_html:
+            raise _unsupported(what)
     if len(head.translate(None, _CONTROL_BYTES)) < 0.97 * len(head):
-        raise _not_read("binary data")
-    return format_of_text(head.decode(errors="replace"), content_type, name)
+        raise _unsupported("binary data")
 
 
-def format_of_text(text: str, content_type: str, name: str) -> Format:
-    media_type = content_type.partition(";")[0].strip().lower()
-    if media_type in ("text/html", "application/xhtml+xml"):
-        return "html"
-    for ending, what in _NOT_PAGES.items():
-        if media_type.endswith(ending):
-            raise _not_read(what)
-    if _PAGE_START.match(text, 0, _HEAD):
-        return "html"
-    if not media_type and _ending(name) in _NOT_PAGE_ENDINGS:
-        raise _not_read(_NOT_PAGE_ENDINGS[_ending(name)])
-    if media_type.endswith("markdown"):
-        return "markdown"
-    if format := _ENDINGS.get(_ending(name)):
+def _declared_format(head: bytes, media_type: str, ending: str) -> str:
+    for last_part, what in _CODE_MEDIA_TYPES.items():
+        if media_type.endswith(last_part):
+            raise _unsupported(what)
+    if not media_type and ending in _CODE_ENDINGS:
+        raise _unsupported(_CODE_ENDINGS[ending])
+    if format := _BY_MEDIA_TYPE.get(media_type) or _BY_ENDING.get(ending):
         return format
-    return "html" if media_type != "text/plain" and _TAG_START.match(text) else "text"
+    return "html" if media_type != "text/plain" and _TAG_START.match(head) else "text"
 
 
 def _ending(name: str) -> str:
     path = re.split("[?#]", name)[0] if "://" in name else name
-    return path.lower().removesuffix(".gz").rpartition(".")[2]
+    return "." + path.lower().removesuffix(".gz").rpartition(".")[2]
 
 
-def _not_read(what: str) -> ReadError:
-    return ReadError("unsupported", f"{what}, not HTML, PDF, DOCX, Markdown or text")
+def _unsupported(what: str) -> ReadError:
+    *others, last = (format.label for format in FORMATS.values())
+    return ReadError("unsupported", f"{what}, not {', '.join(others)} or {last}")

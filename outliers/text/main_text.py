@@ -1,6 +1,6 @@
 """The text that a page is there for, without its menus, banners and footers.
 
-One walk over the tree sets aside whatever looks like furniture. If that leaves too little, the
+One walk over the tree sets aside whatever looks like boilerplate. If that leaves too little, the
 likeliest pieces are put back. Few pages need that, so most are walked and measured only once.
 """
 
@@ -9,24 +9,24 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from outliers.text.blocks import ink_of, split_blocks
-from outliers.text.furniture import Role, role_of
+from outliers.text.blocks import split_blocks, visible_length
+from outliers.text.boilerplate import Role, role_of
 from outliers.text.markup import BLOCKS, BREAK_BYTES, NOT_TEXT, insert_after, insert_before, tag_ids
 
-_LEAST_MAIN = 200
+_MIN_MAIN_SIZE = 200
 """Characters that a `<main>` needs before the rest of the body is ignored unseen."""
-_LEAST_ARTICLE = 2500
+_MIN_ARTICLE_SIZE = 2500
 """With fewer characters than this, a page's comments are its text."""
-_NEXT_TO_NOTHING = 20
-_MOST_WRAPPERS = 8
-_COUNTED_EXACTLY = 1000
-_SIZE_BY_INK = 1.15
+_MIN_OWN_SIZE = 20
+_MAX_WRAPPERS = 8
+_MAX_EXACT_SIZE = 1000
+_SIZE_PER_VISIBLE_CHARACTER = 1.15
 """A longer text's spaces are estimated: counting them would take as long as the walk."""
 
 _IGNORED = NOT_TEXT | tag_ids("svg select button textarea label video audio canvas")
 _ROLE_OF_TAG = {
     **dict.fromkeys(tag_ids("div section article ul ol table"), Role.UNKNOWN),
-    **dict.fromkeys(tag_ids("nav aside header form menu"), Role.FURNITURE),
+    **dict.fromkeys(tag_ids("nav aside header form menu"), Role.BOILERPLATE),
     **dict.fromkeys(tag_ids("footer dialog"), Role.NOTICE),
 }
 _NAMED_AFTER_HEADING = tag_ids("section")
@@ -36,9 +36,9 @@ _NOTABLE = (BLOCKS - tag_ids("tr")) | _IGNORED
 
 
 class MainText(NamedTuple):
-    run: str
+    raw_text: str
     own: str
-    """The text outside the furniture. If there is next to none, `run` holds furniture too."""
+    """The text outside the boilerplate. If there is next to none, `raw_text` has both."""
     size: int
     """Characters in `own`, once its white space is collapsed."""
 
@@ -58,11 +58,11 @@ def main_text(body: LexborNode) -> MainText:
     if main is None:
         return _Pruner(body).result()
     inside = _Pruner(main).result()
-    if inside.size >= _LEAST_MAIN:
+    if inside.size >= _MIN_MAIN_SIZE:
         return inside
     # A short <main> may be a short page, or a banner above the real text.
     whole = _Pruner(body).result()
-    return inside if inside.run and whole.size < inside.size + 2 * _LEAST_MAIN else whole
+    return inside if inside.raw_text and whole.size < inside.size + 2 * _MIN_MAIN_SIZE else whole
 
 
 class _Pruner:
@@ -78,18 +78,18 @@ class _Pruner:
         self._measure()
 
     def result(self) -> MainText:
-        for depth in range(_MOST_WRAPPERS + 1):
-            if not self._put_back(self._is_the_text, whole=depth == _MOST_WRAPPERS):
+        for depth in range(_MAX_WRAPPERS + 1):
+            if not self._put_back(self._is_the_text, whole=depth == _MAX_WRAPPERS):
                 break
-        own, size = self._run, self._size
-        if size < _NEXT_TO_NOTHING:
+        own, size = self._raw_text, self._size
+        if size < _MIN_OWN_SIZE:
             self._put_back(lambda aside: not _mostly_links(aside))
-        if not self._run:
+        if not self._raw_text:
             self._put_back(lambda aside: True, whole=True)
-        return MainText(self._run, own, size)
+        return MainText(self._raw_text, own, size)
 
     def _prune(self, root: LexborNode, *, whole: bool = False) -> None:
-        """Mark the blocks and empty the furniture, which the walk then does not enter."""
+        """Mark the blocks and empty the boilerplate, which the walk then does not enter."""
         for node in root.traverse():
             tag = node.tag_id
             if tag not in _NOTABLE:
@@ -110,20 +110,20 @@ class _Pruner:
                 insert_after(node, BREAK_BYTES)
 
     def _measure(self) -> None:
-        self._run = self._root.text_lexbor().strip()
-        self._size = round(_SIZE_BY_INK * ink_of(self._run))
-        if self._size < _COUNTED_EXACTLY:
-            self._size = sum(map(len, split_blocks(self._run)))
+        self._raw_text = self._root.text_lexbor().strip()
+        self._size = round(_SIZE_PER_VISIBLE_CHARACTER * visible_length(self._raw_text))
+        if self._size < _MAX_EXACT_SIZE:
+            self._size = sum(map(len, split_blocks(self._raw_text)))
 
     def _is_the_text(self, aside: _Aside) -> bool:
-        if aside.role is Role.COMMENTS and self._size < _LEAST_ARTICLE:
+        if aside.role is Role.COMMENTS and self._size < _MIN_ARTICLE_SIZE:
             return True
-        if aside.role is not Role.FURNITURE or len(aside.text) <= self._size:
+        if aside.role is not Role.BOILERPLATE or len(aside.text) <= self._size:
             return False
-        return ink_of(aside.text) > 1.5 * self._size and not _mostly_links(aside)
+        return visible_length(aside.text) > 1.5 * self._size and not _mostly_links(aside)
 
     def _put_back(self, wanted: Callable[[_Aside], bool], *, whole: bool = False) -> bool:
-        """Restore the wanted asides: `whole`, or without the furniture inside them."""
+        """Restore the wanted asides: `whole`, or without the boilerplate inside them."""
         asides, self._asides = self._asides, []
         changed = False
         for aside in asides:
@@ -151,4 +151,6 @@ def _mostly_links(aside: _Aside) -> bool:
     """Say whether links and controls make up half of the text, as they do in a menu."""
     parents = (child for child in aside.children if child.is_element_node)
     controls = (node for parent in parents for node in parent.css("a,button,label,select"))
-    return 2 * ink_of("".join(node.text_lexbor() for node in controls)) > ink_of(aside.text)
+    return 2 * visible_length("".join(node.text_lexbor() for node in controls)) > visible_length(
+        aside.text
+    )

@@ -4,9 +4,10 @@ import re
 
 from markdown_it import MarkdownIt
 
-from outliers.text.content import Content
+from outliers.text.content import Content, Extract
 from outliers.text.limits import MAX_MARKDOWN, too_large
-from outliers.text.markup import html_run
+from outliers.text.loading import LoadedBody
+from outliers.text.markup import html_text
 
 _RENDERER = MarkdownIt("commonmark", {"maxNesting": 30}).enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(
@@ -14,15 +15,16 @@ _FRONT_MATTER = re.compile(
 )
 
 
-def read_markdown(text: str) -> Content:
+def read_markdown(body: LoadedBody, extract: Extract) -> Content:
+    text = body.as_text()
     if len(text) > MAX_MARKDOWN:
         raise too_large(MAX_MARKDOWN, "of Markdown")
     front = _FRONT_MATTER.match(text)
     settings = front[2] if front else ""
     html = render_markdown(text)
     heading = html.partition("<h1>")[2].partition("</h1>")[0]
-    title = _setting(settings, "title") or " ".join(html_run(heading).split())
-    return Content(html_run(html), title, _setting(settings, "description"))
+    title = _setting(settings, "title") or " ".join(html_text(heading).split())
+    return Content(html_text(html), title, _setting(settings, "description"))
 
 
 def render_markdown(text: str) -> str:

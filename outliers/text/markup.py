@@ -1,11 +1,9 @@
-"""HTML as bytes, as a lexbor tree and as blocks of text."""
+"""HTML as a lexbor tree and as blocks of text."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
-from w3lib.encoding import html_encoding, html_to_unicode
 
 from outliers.text.blocks import BLOCK_TAGS, BREAK
 from outliers.text.nesting import limit_nesting
@@ -36,18 +34,6 @@ insert_before = _for_bytes(LexborNode.insert_before)
 insert_after = _for_bytes(LexborNode.insert_after)
 
 
-def decode_html(data: bytes, content_type: str = "") -> str:
-    """Return a page's markup, going by its BOM, its header, its meta tag or else its bytes."""
-    return html_to_unicode(content_type, data)[1]
-
-
-def html_as_utf8(data: bytes, content_type: str = "") -> bytes:
-    """Most pages are UTF-8 already, which is what lexbor reads."""
-    if html_encoding(content_type, data) == "utf-8":
-        return data.removeprefix(BOM_UTF8)
-    return decode_html(data, content_type).encode()
-
-
 def parse_html(html: str | bytes) -> LexborHTMLParser:
     """Parse as a browser that runs scripts does: what `<noscript>` holds stays unparsed."""
     source = limit_nesting(html.encode(errors="replace") if isinstance(html, str) else html)
@@ -59,7 +45,7 @@ def with_end_tags(html: str) -> str:
     return _SELF_CLOSED.sub(r"<\1\2></\1>", html)
 
 
-def html_run(html: str) -> str:
+def html_text(html: str) -> str:
     """Return all the text of a page's body or of a fragment, menus and footers included."""
     body = parse_html(with_end_tags(html)).body
     if body is None:

@@ -12,9 +12,9 @@ import numpy as np
 from outliers.text.blocks import BLOCK_TAGS
 
 MAX_DEPTH = 200
-_AFFORDABLE_WORK = 2_000_000
-_HARMLESS_BYTES = 8_000
-_FEW_TAGS = 8_000
+_MAX_WORK = 2_000_000
+_MAX_UNCHECKED_BYTES = 8_000
+_MAX_TAGS_FOR_QUICK_ESTIMATE = 8_000
 # Tags closed in the wrong order pile up unseen, so a very long page is never taken on trust.
 _ASSUMED_DEPTH = 30
 
@@ -25,7 +25,9 @@ _NEVER_NESTED = frozenset(
 )
 # The first two letters of the commonest of them, and of SVG's shapes, which close themselves.
 _NEVER_NESTED_STARTS = b"br hr im in li me p> so td tr wb ci pa po re".split()
-_NEEDLESS = frozenset(b"a b big body code em font html i nobr s small strike strong tt u".split())
+_FORMATTING_TAGS = frozenset(
+    b"a b big body code em font html i nobr s small strike strong tt u".split()
+)
 _RUNAWAY = re.compile(rb"""<[a-zA-Z](?:(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^\s<])*+[\s<]++){500}""")
 _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)"
@@ -37,10 +39,10 @@ _TAG = re.compile(
 
 def limit_nesting(html: bytes) -> bytes:
     """Return the page as it is or, if it is too deep to parse quickly, with the same text flat."""
-    if len(html) < _HARMLESS_BYTES:
+    if len(html) < _MAX_UNCHECKED_BYTES:
         return html
     html = without_runaway_tags(html)
-    if _estimated_work(html) < _AFFORDABLE_WORK:
+    if _estimated_work(html) < _MAX_WORK:
         return html
     return _TAG.sub(_Flattener().rewrite, html)
 
@@ -52,7 +54,7 @@ def without_runaway_tags(html: bytes) -> bytes:
     while place < len(html):
         end = html.find(b">", place)
         end = len(html) if end < 0 else end
-        if end - place > _HARMLESS_BYTES:
+        if end - place > _MAX_UNCHECKED_BYTES:
             start = html.rfind(b">", 0, place) + 1
             if runaway := _RUNAWAY.search(html, start, end):
                 pieces += [
@@ -60,7 +62,7 @@ def without_runaway_tags(html: bytes) -> bytes:
                     html[runaway.start() : end].replace(b"<", b"&lt;"),
                 ]
                 done = end
-        place = end + _HARMLESS_BYTES
+        place = end + _MAX_UNCHECKED_BYTES
     return b"".join([*pieces, html[done:]]) if pieces else html
 
 
@@ -81,10 +83,10 @@ def _estimated_work(html: bytes) -> int:
     data = np.frombuffer(html, np.uint8)
     opening = data[:-3] == ord("<")
     tags = int(np.count_nonzero(opening))
-    if tags < _FEW_TAGS:
+    if tags < _MAX_TAGS_FOR_QUICK_ESTIMATE:
         # Even thousands of levels parse quickly here, provided that they are closed.
         ends = int(np.count_nonzero(opening & (data[1:-2] == ord("/"))))
-        if (work := tags * abs(tags - 2 * ends)) < _AFFORDABLE_WORK:
+        if (work := tags * abs(tags - 2 * ends)) < _MAX_WORK:
             return work
     starts = opening.nonzero()[0] + 1
     closing = data[starts] == ord("/")
@@ -106,7 +108,7 @@ class _Flattener:
         name = (tag[3] or b"").lower()
         if not name or name in _NEVER_NESTED:
             return tag[0]
-        if name in _NEEDLESS:
+        if name in _FORMATTING_TAGS:
             return b""
         if tag[2]:
             return self._close(name) if self._counts[name] else self._stand_in(name)

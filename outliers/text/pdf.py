@@ -6,31 +6,34 @@ from contextlib import closing
 
 import pypdfium2 as pdfium
 
-from outliers.text.blocks import run_of_lines
-from outliers.text.content import Content, ReadError
+from outliers.text.blocks import lines_as_blocks
+from outliers.text.content import Content, Extract, ReadError
 from outliers.text.limits import MAX_BYTES, MAX_PDF_PAGES, too_large
+from outliers.text.loading import LoadedBody
 
-_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across documents.
+_LOCK = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad](?:\r\n)?")
-_LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+_PASSWORD_ERRORS = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
-def read_pdf(data: bytes) -> Content:
+def read_pdf(body: LoadedBody, extract: Extract) -> Content:
     """Return a block for each line of print."""
     try:
-        with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(data)) as pdf:
+        with _LOCK, closing(pdfium.PdfDocument(body.as_bytes())) as pdf:
             text = _text_of(pdf)
             title = _metadata(pdf, "Title")
             description = f"{_metadata(pdf, 'Subject')} {_metadata(pdf, 'Keywords')}".strip()
     except pdfium.PdfiumError as error:
         cause = (
-            "that needs a password" if error.err_code in _LOCKED else "that is damaged or cut short"
+            "that needs a password"
+            if error.err_code in _PASSWORD_ERRORS
+            else "that is damaged or cut short"
         )
         raise ReadError("unreadable", f"a PDF {cause}") from error
-    run = run_of_lines(_LINE_END_HYPHEN.sub("", text))
-    if not run.strip():
+    raw_text = lines_as_blocks(_LINE_END_HYPHEN.sub("", text))
+    if not raw_text.strip():
         raise ReadError("empty", "a PDF with no text layer; if it is a scan, run OCR on it first")
-    return Content(run, title, description)
+    return Content(raw_text, title, description)
 
 
 def _text_of(pdf: pdfium.PdfDocument) -> str:

@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.content import Problem
 from outliers.text.main_text import MainText
-from outliers.text.markup import html_run, parse_html
+from outliers.text.markup import html_text, parse_html
 from outliers.text.walls import BOT_CHECK, LOG_IN, NEEDS_SCRIPTS, PARKED, wall_problem
 
 _A_LABEL = 50
@@ -37,7 +37,7 @@ def shell_problem(html: str, title: str, main: MainText) -> Problem | None:
     if tree.css_first(_PARKING):
         return PARKED
     # Forms and buttons are no part of the main text, but they are most of a wall.
-    for run in (main.own if main.size else title, main.run, html_run(html)):
+    for run in (main.own if main.size else title, main.raw_text, html_text(html)):
         if problem := wall_problem(title, run):
             return problem
     if main.size > _A_LABEL:
@@ -48,19 +48,21 @@ def shell_problem(html: str, title: str, main: MainText) -> Problem | None:
         return BOT_CHECK
     if _is_drawn_by_scripts(tree, main):
         return NEEDS_SCRIPTS
-    return None if main.run else _pointer_problem(tree)
+    return None if main.raw_text else _pointer_problem(tree)
 
 
 def _is_drawn_by_scripts(tree: LexborHTMLParser, main: MainText) -> bool:
     if not tree.css_first(_PROGRAMS):
         return False
-    if any("javascript" in html_run(node.text()).lower() for node in tree.tags("noscript")[:5]):
+    if any("javascript" in html_text(node.text()).lower() for node in tree.tags("noscript")[:5]):
         return True
     root = tree.css_first(_APP_ROOTS)
-    if root and not html_run(root.html or "").strip():
+    if root and not html_text(root.html or "").strip():
         return True
     # A page that is one picture has no text either, whatever script counts its visitors.
-    return not main.run and not tree.css_first("body img,video,frame,meta[http-equiv=refresh i]")
+    return not main.raw_text and not tree.css_first(
+        "body img,video,frame,meta[http-equiv=refresh i]"
+    )
 
 
 def _pointer_problem(tree: LexborHTMLParser) -> Problem | None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from outliers.text.advice import could_be_on_a_form, explains, narrates, supposes
-from outliers.text.blocks import ink_of, split_blocks
+from outliers.text.blocks import split_blocks, visible_length
 from outliers.text.content import Problem
 from outliers.text.phrase_book import PhraseBook, words_of
 from outliers.text.wall_vocabulary import Coverage, Vocabulary, stems_of
@@ -106,7 +106,7 @@ def _knowledge() -> _Knowledge:
 
 def wall_problem(title: str, run: str) -> Problem | None:
     """Say what a text stands in for, or nothing if it is a real one."""
-    if len(run) > _MOST_INK and ink_of(run) > _MOST_INK:
+    if len(run) > _MOST_INK and visible_length(run) > _MOST_INK:
         return None
     if not (blocks := split_blocks(run)):
         return None

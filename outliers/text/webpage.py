@@ -6,42 +6,49 @@ from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.content import Content, Extract, Problem, ReadError
 from outliers.text.limits import MAX_MARKUP, MAX_TAGS, too_large
+from outliers.text.loading import LoadedBody
 from outliers.text.main_text import MainText, main_text
-from outliers.text.markup import html_run, parse_html, with_end_tags
+from outliers.text.markup import html_text, parse_html, with_end_tags
 from outliers.text.shells import shell_problem
 from outliers.text.walls import wall_problem
 
-_THIN = 200
+_MIN_TEXT_SIZE = 200
 """With fewer characters of main text than this, a page gets a second look."""
 _FALLBACK_TAGS = re.compile(r"(</?)(?:noscript|noframes|template|frameset)\b", re.IGNORECASE)
 _NO_TEXT = Problem("empty", "a page with no text")
 
 
-def read_html(source: bytes, extract: Extract) -> Content:
-    """Read a page that is in UTF-8, whatever it declares."""
+def read_html(body: LoadedBody, extract: Extract) -> Content:
+    source = body.as_utf8()
     if len(source) > MAX_MARKUP:
         raise too_large(MAX_MARKUP, "of HTML")
     if len(source) > MAX_TAGS and source.count(b"<") > MAX_TAGS:
         raise ReadError("too-large", f"more than {MAX_TAGS:,} tags")
     title, description, main = _read(source)
-    if main.size >= _THIN and extract == "main":
-        return Content(main.run, title, description, wall_problem(title, main.run))
+    if main.size >= _MIN_TEXT_SIZE and extract == "main":
+        return Content(main.raw_text, title, description, wall_problem(title, main.raw_text))
 
     html = source.decode(errors="replace")
-    if main.size < _THIN and (mended := with_end_tags(html)) != html:
+    if main.size < _MIN_TEXT_SIZE and (mended := with_end_tags(html)) != html:
         html = mended
         title, description, main = _read(html)
-    if main.size < _THIN:
+    if main.size < _MIN_TEXT_SIZE:
         main = _with_fallback_content(html, main)
-    run = main.run
-    problem = shell_problem(html, title, main) if main.size < _THIN else wall_problem(title, run)
+    raw_text = main.raw_text
+    problem = (
+        shell_problem(html, title, main)
+        if main.size < _MIN_TEXT_SIZE
+        else wall_problem(title, raw_text)
+    )
     if extract == "all":
-        from outliers.text.whole_page import whole_page_run
+        from outliers.text.whole_page import whole_page_text
 
-        run = whole_page_run(html)
-    elif not run:
-        run = html_run(html)
-    return Content(run, title, description, problem or (None if run.strip() else _NO_TEXT))
+        raw_text = whole_page_text(html)
+    elif not raw_text:
+        raw_text = html_text(html)
+    return Content(
+        raw_text, title, description, problem or (None if raw_text.strip() else _NO_TEXT)
+    )
 
 
 def _read(html: str | bytes) -> tuple[str, str, MainText]:
@@ -56,7 +63,7 @@ def _with_fallback_content(html: str, main: MainText) -> MainText:
     if not changes:
         return main
     fallback = _read(shown)[2]
-    return fallback if fallback.size > main.size + 2 * _THIN else main
+    return fallback if fallback.size > main.size + 2 * _MIN_TEXT_SIZE else main
 
 
 def _title_and_description(tree: LexborHTMLParser) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 from bs4.element import PageElement, PreformattedString
 
 from outliers.text.blocks import BLOCK_TAGS, BREAK
-from outliers.text.markup import html_run
+from outliers.text.markup import html_text
 from outliers.text.nesting import limit_nesting
 
 _NOT_TEXT = {"script", "style", "template"}
@@ -17,7 +17,7 @@ _VOID_TAG = re.compile(
 )
 
 
-def whole_page_run(html: str) -> str:
+def whole_page_text(html: str) -> str:
     """Return the title and every block of the body, menus and footers included."""
     source = limit_nesting(html.encode(errors="replace")).decode()
     source = _VOID_TAG.sub(r"<\1/>", source)
@@ -25,7 +25,7 @@ def whole_page_run(html: str) -> str:
         try:
             soup = BeautifulSoup(source, "html.parser")
         except ParserRejectedMarkup:
-            return html_run(html)
+            return html_text(html)
     pieces: list[str] = []
     waiting: list[PageElement | str] = [soup]
     while waiting:

@@ -8,7 +8,7 @@ import pypdfium2
 import pytest
 
 from outliers import Document
-from outliers.text import batches, limits, markdown, pdf, reading, webpage
+from outliers.text import batches, limits, loading, markdown, pdf, webpage
 from outliers.text.content import Body
 from outliers.text.reading import read_body
 from outliers.text.words import LONGEST_WORD
@@ -29,7 +29,7 @@ def saved(data):
     "wrap", [bytes, saved, gzip.compress, lambda xml: archive({"word/document.xml": xml})]
 )
 def test_size_before_and_after_unpacking(wrap, monkeypatch):
-    for module in (limits, reading):
+    for module in (limits, loading):
         monkeypatch.setattr(module, "MAX_BYTES", 1000)
     at, past = (Body(wrap(b"<t>Pears</t>".ljust(size))) for size in (1000, 1001))
     assert kinds(at, past) == [None, "too-large"]

@@ -4,13 +4,17 @@ import random
 import subprocess
 import sys
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from outliers import Document, OutliersError
+from outliers.jobs.scraping import html_of
 from outliers.text.content import Body
+from outliers.text.document import document_from
 from outliers.text.reading import read_body
+from outliers.watching.changes import take_snapshot
 
 RESUMES = Path(__file__).parents[2] / "corpora" / "resumes"
 PDF = (RESUMES / "samir-haddadin.pdf").read_bytes()
@@ -186,3 +190,9 @@ def test_plain_text_loads_no_parser():
     )
     home = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", program], cwd=home).strip() == b""
+
+
+def test_every_job_unzips_a_page_alike():
+    body = Body(gzip.compress(gzip.compress("<p>Crème".encode())), "text/html")
+    assert read_body(body).text == take_snapshot(body, time=datetime.now(UTC)).text == "Crème"
+    assert html_of(document_from(body, id="a")) == "<p>Crème"

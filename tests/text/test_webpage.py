@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.blocks import BREAK, split_blocks
 from outliers.text.content import Body
-from outliers.text.markup import html_run
+from outliers.text.markup import html_text
 from outliers.text.nesting import MAX_DEPTH, limit_nesting
 from outliers.text.reading import read_body
 
@@ -30,11 +30,11 @@ def read(html, extract="main"):
     ],
 )
 def test_blocks_end_where_a_browser_breaks_the_line(html, blocks, extract):
-    assert read(html, extract).blocks == split_blocks(html_run(html)) == blocks
+    assert read(html, extract).blocks == split_blocks(html_text(html)) == blocks
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "boilerplate",
     [
         f"<nav>{MENU}</nav>",
         f"<div class='col megaMenu'>{MENU}</div>",
@@ -46,11 +46,11 @@ def test_blocks_end_where_a_browser_breaks_the_line(html, blocks, extract):
     ],
     ids=lambda html: html[:25],
 )
-def test_furniture_is_left_out_of_the_main_text_only(furniture):
-    html = f"{furniture}<p>{PROSE}</p>"
+def test_boilerplate_is_left_out_of_the_main_text_only(boilerplate):
+    html = f"{boilerplate}<p>{PROSE}</p>"
     assert read(html).blocks == (PROSE,)
     assert len(read(html, "all").blocks) > 1
-    assert len(split_blocks(html_run(html))) > 1
+    assert len(split_blocks(html_text(html))) > 1
 
 
 @both_ways
@@ -145,7 +145,7 @@ def test_tag_soup_loses_no_word():
         for text in (
             read(html).text,
             read(html, "all").text,
-            " ".join(split_blocks(html_run(html))),
+            " ".join(split_blocks(html_text(html))),
         ):
             assert text.split() == words
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from outliers.text.blocks import BLOCK_TAGS
-from outliers.text.furniture import Role, role_of
+from outliers.text.boilerplate import Role, role_of
 from outliers.watching.changes.digests import digest
 from outliers.watching.changes.links import destination
 from outliers.watching.changes.snapshots import Block, Zone
@@ -218,7 +218,7 @@ def _zone(node: LexborNode, names: tuple[str, ...], role: Role, outer: Zone) -> 
         return "advert"
     if node.tag == "main":
         return "main"
-    is_beside = role in (Role.FURNITURE, Role.NOTICE)
+    is_beside = role in (Role.BOILERPLATE, Role.NOTICE)
     if node.tag == "nav" or (is_beside and not _FURNITURE_NAMES.isdisjoint(names)):
         return "furniture"
     return "side" if outer == "main" and (is_beside or node.tag in _SIDE_TAGS) else outer

@@ -1,7 +1,5 @@
 """From a reply's body to a snapshot."""
 
-import gzip
-import io
 import json
 import re
 from collections import Counter, defaultdict
@@ -12,9 +10,9 @@ from pathlib import Path
 
 from outliers.errors import OutliersError
 from outliers.text.content import Body, Content, Problem, ReadError
-from outliers.text.formats import format_of_bytes, format_of_text
-from outliers.text.limits import MAX_BYTES, unpacked
-from outliers.text.markup import decode_html, parse_html, with_end_tags
+from outliers.text.limits import MAX_BYTES
+from outliers.text.loading import load_bytes, load_html
+from outliers.text.markup import parse_html, with_end_tags
 from outliers.text.reading import read_body
 from outliers.text.walls import PARKED
 from outliers.watching.changes.json_blocks import is_json_path, json_blocks, parse_path, select
@@ -50,7 +48,9 @@ def take_snapshot(body: Body, *, time: datetime, selector: str | None = None) ->
     """Read a body. What is wrong with it comes back as `Snapshot.fault`."""
     empty = Snapshot(in_utc(time), selected=bool(selector))
     try:
-        body = loaded(body)
+        if not isinstance(body.data, str):
+            name = body.name or (body.data.name if isinstance(body.data, Path) else "")
+            body = Body(load_bytes(body.data), body.content_type, name)
         snapshot = _json_snapshot(empty, body, selector) or _text_snapshot(empty, body, selector)
     except ReadError as error:
         return replace(empty, fault=_fault(error.problem))
@@ -65,31 +65,6 @@ def take_snapshot(body: Body, *, time: datetime, selector: str | None = None) ->
 def in_utc(time: datetime) -> datetime:
     """A time without a zone is taken to be in UTC."""
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-
-
-def html_of(body: Body) -> str | None:
-    """Return a body's markup, or nothing if it is in another format."""
-    data, content_type, name = loaded(body)
-    if isinstance(data, str):
-        return data if format_of_text(data, content_type, name) == "html" else None
-    if isinstance(data, bytes) and format_of_bytes(data, content_type, name) == "html":
-        return decode_html(data, content_type)
-    return None
-
-
-def loaded(body: Body) -> Body:
-    """Read a body from its file and unzip it, or raise `ReadError`."""
-    data, content_type, name = body
-    if isinstance(data, Path):
-        name = name or data.name
-        try:
-            with data.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise ReadError("unreadable", f"cannot read the file: {error.strerror}") from error
-    if isinstance(data, bytes) and data.startswith(b"\x1f\x8b\x08"):
-        data = unpacked(gzip.GzipFile(fileobj=io.BytesIO(data)))
-    return Body(data, content_type, name)
 
 
 def _fault(problem: Problem) -> Fault:
@@ -128,7 +103,7 @@ def _text_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapsho
     # A selector may well find its value in a page that has no main text.
     if problem and not (selector and problem.kind in ("empty", "needs-javascript")):
         return replace(snapshot, fault=_fault(problem))
-    html = html_of(body)
+    html = load_html(body)
     if selector:
         usable = html is not None and not is_json_path(selector)
         blocks = _selected_blocks(html or "", selector, host_of(body.name)) if usable else ()

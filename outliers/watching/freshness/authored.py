@@ -3,16 +3,14 @@
 from datetime import datetime
 from urllib.parse import urldefrag, urljoin
 
-from outliers.files import decode_text
 from outliers.text.content import Body, ReadError
-from outliers.text.formats import format_of_bytes
 from outliers.text.limits import MAX_MARKDOWN
+from outliers.text.loading import load_body, load_html
 from outliers.text.markdown import render_markdown
 from outliers.text.markup import parse_html
 from outliers.watching.changes import Snapshot, take_snapshot
 from outliers.watching.changes.links import destination, host_of
 from outliers.watching.changes.outline import outline
-from outliers.watching.changes.reading import html_of, loaded
 from outliers.watching.freshness.claims import Claim, claims_in_html, claims_in_markdown
 
 
@@ -31,7 +29,9 @@ def authored_snapshot(body: Body, time: datetime, selector: str | None) -> Snaps
 
 def claims_in(body: Body) -> list[Claim]:
     markdown = _markdown_of(body)
-    return claims_in_html(html_of(body) or "") if markdown is None else claims_in_markdown(markdown)
+    return (
+        claims_in_html(load_html(body) or "") if markdown is None else claims_in_markdown(markdown)
+    )
 
 
 def hyperlinks_in(body: Body, address: str, time: datetime) -> set[str]:
@@ -39,7 +39,7 @@ def hyperlinks_in(body: Body, address: str, time: datetime) -> set[str]:
     blocks = authored_snapshot(body, time, None).blocks
     in_text = {link for block in blocks if block.zone == "main" for link in block.links}
     markdown = _markdown_of(body)
-    html = html_of(body) or "" if markdown is None else render_markdown(markdown)
+    html = load_html(body) or "" if markdown is None else render_markdown(markdown)
     hrefs = {node.attributes["href"] or "" for node in parse_html(html).css("a[href]")}
     return {
         urldefrag(urljoin(address, href.strip())).url
@@ -50,10 +50,8 @@ def hyperlinks_in(body: Body, address: str, time: datetime) -> set[str]:
 
 def _markdown_of(body: Body) -> str | None:
     try:
-        data, content_type, name = loaded(body)
-        if not isinstance(data, bytes) or not 0 < len(data) <= MAX_MARKDOWN:
-            return None
-        is_markdown = format_of_bytes(data, content_type, name) == "markdown"
+        loaded = load_body(body)
     except ReadError:
         return None
-    return decode_text(data, name) if is_markdown else None
+    is_readable = loaded.format == "markdown" and 0 < len(loaded.data) <= MAX_MARKDOWN
+    return loaded.as_text() if is_readable else None

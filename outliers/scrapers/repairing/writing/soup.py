@@ -7,7 +7,7 @@ from typing import Any
 
 from outliers.scrapers.repairing.parsing.outline import Outline
 from outliers.scrapers.selectors import compile_selector
-from outliers.text.markup import decode_html
+from outliers.text.loading import decode_html
 
 _LONGEST_PAGE = 1_000_000
 # These depend on parents and siblings, which is where parsers disagree about unclosed tags.

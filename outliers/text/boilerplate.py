@@ -1,4 +1,4 @@
-"""Tell a site's furniture (menus, banners, share bars) by the names that authors give it."""
+"""Tell a site's boilerplate (menus, banners, share bars) by the names that authors give it."""
 
 import re
 from enum import IntEnum
@@ -11,7 +11,7 @@ class Role(IntEnum):
     UNKNOWN = 0
     COMMENTS = 1
     """Readers' remarks: the page's text only where it has little else, as in a forum."""
-    FURNITURE = 2
+    BOILERPLATE = 2
     """Probably beside the text, though the name may be on a wrapper around it."""
     NOTICE = 3
     """A footer, an overlay or something hidden: the page's text only where it has no other."""
@@ -21,8 +21,9 @@ class Role(IntEnum):
 
 _WORDS = {
     Role.COMMENTS: "comment comments commentlist disqus reviews",
-    Role.FURNITURE: """nav navbar navigation navheader navfooter subnav topnav sidenav menu submenu
-        megamenu mainmenu dropdown breadcrumb breadcrumbs pagination pager toolbar topbar masthead
+    Role.BOILERPLATE: """nav navbar navigation navheader navfooter subnav topnav sidenav menu
+        submenu megamenu mainmenu dropdown
+        breadcrumb breadcrumbs pagination pager toolbar topbar masthead
         sidebar sphinxsidebar rail quickview toc skip tooltip login share sharing social related
         recommended recommendations trending popular promo ad ads advert advertisement sponsored
         cta byline author bio meta tags signature feedback filter filters facets cart minicart
@@ -34,12 +35,12 @@ _WORDS = {
         admonition callout""",
 }
 _WHOLE_NAMES = {
-    Role.FURNITURE: "header site-header page-header top-header main-header hd",
+    Role.BOILERPLATE: "header site-header page-header top-header main-header hd",
     Role.NOTICE: "hidden sr-only visually-hidden screen-reader-text noprint ft",
     Role.CONTENT: "topic note tip",
 }
 _ARIA = {
-    Role.FURNITURE: "navigation banner complementary search menu menubar toolbar",
+    Role.BOILERPLATE: "navigation banner complementary search menu menubar toolbar",
     Role.NOTICE: "contentinfo dialog alertdialog",
 }
 # In "has-sidebar" or "tag-social" the word describes the page, not the element.
@@ -47,7 +48,7 @@ _DESCRIBING = ("has-", "is-", "no-", "with-", "without-", "tag-", "category-")
 # As an id, one of these is as likely to anchor a passage about the thing.
 _ALSO_SUBJECTS = {"actions", "author", "cookies", "filter", "filters", "login", "meta", "tags"}
 _WORD = re.compile("[A-Z]?[a-z]+[0-9]?|[A-Z]+(?![a-z])")
-_LONGEST_CLASSES = 300
+_MAX_CLASS_LENGTH = 300
 _UNKNOWN = Role.UNKNOWN  # Looking a member up costs as much as the rest of a cached answer.
 
 
@@ -63,7 +64,7 @@ _ROLE_OF_ARIA = _by_word(_ARIA)
 def role_of(attributes: dict[str, str | None], *, trust_id: bool) -> Role:
     role = _UNKNOWN
     if classes := attributes.get("class"):
-        role = _role_of_classes(classes[:_LONGEST_CLASSES])
+        role = _role_of_classes(classes[:_MAX_CLASS_LENGTH])
         if role or len(attributes) == 1:
             return role
     if "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", ""):
