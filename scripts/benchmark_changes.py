@@ -79,7 +79,7 @@ def measure_topics(folder: Path, tally: Counter[str]) -> None:
         # The rule was chosen on every fourth page.
         markups = [json.loads(line)["html"] for at, line in enumerate(lines) if at % 4]
     read = (snapshot(markup, datetime.now(UTC)) for markup in markups)
-    pages = [page for page in read if not page.fault and len(page.text) > 300]
+    pages = [page for page in read if not page.problem and len(page.text) > 300]
     random.Random(0).shuffle(pages)
     for page, other in pairwise(pages):
         tally["held-out swaps"] += 1

@@ -9,7 +9,6 @@ from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
 from outliers.ranking.findings import Ranking
 from outliers.sources.http.addresses import has_scheme, looks_like_url, normal_url
-from outliers.sources.http.robots import DISALLOWED
 from outliers.sources.inputs import InputFile, as_input
 from outliers.sources.lists import read_list
 from outliers.sources.local import PAGE_SUFFIXES
@@ -19,12 +18,12 @@ from outliers.sources.tables import Row, find_column, read_rows, table_format
 from outliers.sources.tables.grids import holds_url, is_blank
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.tables.rows import BARE_VALUE
-from outliers.text.document import Skipped
+from outliers.text.document import Skipped, problem_of, referrer_of
 
 # A healthy site has a log-in page or two, and now and then a request fails.
 _MOST_UNREAD_SHARE = 0.1
 _SITEMAP = re.compile(r"(\.xml|site-?map[^/]*\.(txt|php))(\.gz)?($|\?)", re.IGNORECASE)
-_POINTS_ELSEWHERE = ("a page that only forwards", "a revisit record")
+_NOTHING_MISSED = ("forwards", "revisit", "disallowed", "unsupported")
 _ID_COLUMNS = ("id", "url", "address")
 _HEADER = re.compile(r"(^|[,;\t])\W*(id|url|address)\W*([,;\t]|$)", re.IGNORECASE)
 
@@ -109,16 +108,16 @@ def faults(ranking: Ranking, accepted: frozenset[str]) -> list[str]:
 
 def _is_unread(skip: Skipped) -> bool:
     """Whether there was a page to judge, and the run did not see it."""
-    if skip.kind == "empty":
-        # A table may have blank rows, but a server that sends blank pages is broken.
-        return has_scheme(skip.id) and not skip.reason.startswith(_POINTS_ELSEWHERE)
-    return skip.kind not in ("gone", "unsupported") and DISALLOWED.reason not in skip.reason
+    if skip.kind == "gone" or problem_of(skip).name in _NOTHING_MISSED:
+        return False
+    # A table may have blank rows, but a server that sends blank pages is broken.
+    return skip.kind != "empty" or has_scheme(skip.id)
 
 
 def _holds_pages(skip: Skipped) -> bool:
     """A sitemap or a shard is one skip, however many pages it hides. A crawl opens neither."""
     if has_scheme(skip.id):
-        return bool(_SITEMAP.search(skip.id)) and "; linked from " not in skip.reason
+        return bool(_SITEMAP.search(skip.id)) and not referrer_of(skip)
     return is_shard(skip.id)
 
 

@@ -100,7 +100,7 @@ def survey(trails: Iterable[Trail], settings: Settings) -> Survey:
     pages, skipped = [], []
     for trail in trails:
         if trail.trouble:
-            skipped.append(Skipped(trail.id, *trail.trouble))
+            skipped.append(Skipped(trail.id, trail.trouble.kind, trail.trouble.reason))
         else:
             pages.append(_dated(trail, settings))
     if not pages:

@@ -16,7 +16,8 @@ from outliers.sources.dated_files import copies_by_page
 from outliers.sources.git_history import ENDINGS, Repository, Revision
 from outliers.sources.http.addresses import looks_like_url
 from outliers.store.opening import Store, open_store
-from outliers.text.content import Body, Problem, SkipKind
+from outliers.text.content import Body
+from outliers.text.problems import Problem
 from outliers.watching.changes import IgnoreRules, Memory, Snapshot, take_snapshot
 from outliers.watching.freshness.authored import authored_snapshot
 from outliers.watching.freshness.claims import Claim, claim
@@ -31,13 +32,6 @@ from outliers.watching.records import Page, moment
 
 _COPY_ENDINGS = (*ENDINGS, ".pdf", ".json", ".docx", ".xml", ".php", ".asp", ".aspx")
 _ARCHIVE = re.compile(r"\.(?:warc|wet)(?:\.gz)?$", re.IGNORECASE)
-_KINDS: dict[str, SkipKind] = {
-    "busy": "unreachable",
-    "wall": "wall",
-    "gone": "gone",
-    "parked": "gone",
-    "missing": "empty",
-}
 
 
 class Trail(NamedTuple):
@@ -85,8 +79,7 @@ class Histories:
         visits = list(judged(snapshots, self.ignore))
         usable = [snapshot.time for snapshot, judgement in visits if judgement.usable]
         if not usable:
-            outcome, summary = mode((one.outcome, one.summary) for _, one in reversed(visits))
-            return Trail(id, (), trouble=Problem(_KINDS.get(outcome, "unreadable"), summary))
+            return Trail(id, (), trouble=mode(one.problem for _, one in reversed(visits)))
         if len(usable) < len(visits):
             causes = sorted({one.summary for _, one in visits if not one.usable})
             left_out = counted(len(visits) - len(usable), "copy", "copies")
@@ -194,7 +187,7 @@ def stored_trail(
         snapshot = take_snapshot(
             body, time=moment(version.time), selector=selector or rules.selector or None
         )
-        if not snapshot.fault:
+        if not snapshot.problem:
             snapshots.append(snapshot)
             ids.append(version.id)
             latest = body

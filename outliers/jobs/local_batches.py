@@ -15,7 +15,14 @@ from outliers.errors import OutliersError
 from outliers.jobs.workers import keep_freed_memory, may_start_workers, start_pool
 from outliers.text.batches import Batch, Reading, merged, page_of, read_batch
 from outliers.text.content import Body, Problem
-from outliers.text.document import Document, bare_copy, document_from, origin_of, skip_of
+from outliers.text.document import (
+    Document,
+    bare_copy,
+    document_from,
+    origin_of,
+    problem_of,
+    skip_of,
+)
 
 T = TypeVar("T")
 
@@ -162,7 +169,7 @@ def _named(batch: Batch, group: list[Document]) -> Batch:
     return replace(
         batch,
         pages=[page_of(group[int(page.id)], page.title, page.language) for page in batch.pages],
-        skipped=[skip_of(group[int(s.id)], Problem(s.kind, s.reason)) for s in batch.skipped],
+        skipped=[skip_of(group[int(s.id)], problem_of(s)) for s in batch.skipped],
     )
 
 

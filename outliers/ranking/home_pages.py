@@ -7,33 +7,40 @@ import numpy as np
 
 from outliers.text.batches import Page
 from outliers.text.document import Skipped
+from outliers.text.home_page import is_home_page
+from outliers.text.problems import Problem
 
-_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?([^/?#]+)([^?#]*)", re.I)
-_LOCALE = r"(en|de|fr|es|it|pt|nl|pl|ru|tr|zh|ja|ko)([-_][a-z]{2})?"
-_HOME_PATH = re.compile(rf"/*({_LOCALE}/?)?((index|home|default)(\.\w+)?/?)?", re.I)
+_HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/?#]+)", re.I)
 
 
 def home_page_stand_ins(pages: Sequence[Page], originals: np.ndarray) -> dict[int, Skipped]:
     """Name the deep links that redirect to their site's home page, or give its very words."""
     homes: set[tuple[str, int]] = set()
     deep: list[tuple[int, str]] = []
-    gone: dict[int, Skipped] = {}
+    problems: dict[int, Problem] = {}
     for row, page in enumerate(pages):
-        if not page.url or not (final := _ADDRESS.match(page.url)):
+        if not page.url or not (host := _host_of(page.url)):
             continue
-        host, ends_at_home = final[1].lower(), bool(_HOME_PATH.fullmatch(final[2]))
-        asked = _ADDRESS.match(page.id)
-        if not asked or asked[1].lower() != host:
-            asked = final
-        if ends_at_home:
+        asked = page.id if _host_of(page.id) == host else page.url
+        if is_home_page(page.url) or (is_home_page(asked) and _may_be_home(page.url)):
             homes.add((host, originals[row]))
-        if _HOME_PATH.fullmatch(asked[2]):
+        if _may_be_home(asked):
             continue
-        if ends_at_home and "?" not in page.url:
-            gone[row] = Skipped(page.id, "gone", "it redirects to the site's home page")
+        if is_home_page(page.url):
+            problems[row] = Problem.named("redirects-home")
         else:
             deep.append((row, host))
     for row, host in deep:
         if (host, originals[row]) in homes:
-            gone[row] = Skipped(pages[row].id, "gone", "it answers with the site's home page")
-    return gone
+            problems[row] = Problem.named("shows-home")
+    return {row: Skipped(pages[row].id, one.kind, one.reason, one) for row, one in problems.items()}
+
+
+def _host_of(url: str) -> str:
+    found = _HOST.match(url)
+    return found[1].lower() if found else ""
+
+
+def _may_be_home(url: str) -> bool:
+    """One look cannot tell `/?lang=en`, which is the home page, from `/?p=12`, which is not."""
+    return is_home_page(url.partition("?")[0])

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _PAGE_URL = re.compile(r"https?://(?![^/]+/robots\.txt$)", re.IGNORECASE)
 _PAGE_RECORDS = {"response", "resource", "conversion"}
-REVISIT = Problem("empty", "a revisit record: the archive only refers to an earlier capture")
+REVISIT = Problem("revisit", "a revisit record: the archive only refers to an earlier capture")
 
 # It would print each URL that has a space in it.
 logging.getLogger("warcio").addHandler(logging.NullHandler())

@@ -6,26 +6,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from outliers.text.blocks import split_blocks
+from outliers.text.problems import Problem
 
 Extract = Literal["main", "all"]
-SkipKind = Literal[
-    "unreachable",
-    "forbidden",
-    "gone",
-    "unsupported",
-    "too-large",
-    "unreadable",
-    "empty",
-    "wall",
-    "needs-javascript",
-]
-
-
-class Problem(NamedTuple):
-    """Why there is nothing to judge."""
-
-    kind: SkipKind
-    reason: str
 
 
 class Body(NamedTuple):
@@ -62,6 +45,6 @@ class Content:
 class ReadError(Exception):
     """Raised by a reader, and turned into the document's `problem`."""
 
-    def __init__(self, kind: SkipKind, reason: str) -> None:
-        super().__init__(kind, reason)
-        self.problem = Problem(kind, reason)
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name, reason)
+        self.problem = Problem(name, reason)

@@ -1,21 +1,28 @@
 """The unit that every source yields and every job reads."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import InitVar, dataclass, replace
 from typing import Any
 
 from outliers.errors import OutliersError
-from outliers.text.content import Body, Content, Extract, Problem, SkipKind
+from outliers.text.content import Body, Content, Extract
+from outliers.text.problems import Problem, SkipKind
 from outliers.text.reading import read_body
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Skipped:
     """An input that could not be judged, and why."""
 
     id: str
     kind: SkipKind
     reason: str
+    # For our own decisions. They are not fields, so they stay out of `asdict` and the output.
+    _problem: InitVar[Problem | None] = None
+    _found_on: InitVar[str] = ""
+
+    def __post_init__(self, _problem: Problem | None, _found_on: str) -> None:
+        vars(self).update(_problem=_problem, _found_on=_found_on)
 
 
 class Document:
@@ -118,8 +125,18 @@ def bare_copy(document: Document, id: str) -> Document:
 def skip_of(document: Document, problem: Problem) -> Skipped:
     """A dead link is mended on the page that holds it, so a crawl's skip names that page."""
     referrer = document.fields.get("found_on")
-    where = f"; linked from {referrer}" if isinstance(referrer, str) and referrer else ""
-    return Skipped(document.id, problem.kind, problem.reason + where)
+    referrer = referrer if isinstance(referrer, str) else ""
+    where = f"; linked from {referrer}" if referrer else ""
+    return Skipped(document.id, problem.kind, problem.reason + where, problem, referrer)
+
+
+def problem_of(skip: Skipped) -> Problem:
+    return vars(skip)["_problem"] or Problem(skip.kind, skip.reason)
+
+
+def referrer_of(skip: Skipped) -> str:
+    """Return the page on which a crawl found the link, or nothing."""
+    return vars(skip)["_found_on"]
 
 
 def origin_of(document: Document) -> Body | Problem:

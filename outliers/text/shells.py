@@ -1,11 +1,13 @@
 """Tell from its markup what a page with almost no text is."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser
 
-from outliers.text.content import Problem
 from outliers.text.main_text import MainText
 from outliers.text.markup import html_text, parse_html
-from outliers.text.walls import BOT_CHECK, LOG_IN, NEEDS_SCRIPTS, PARKED, wall_problem
+from outliers.text.problems import Problem
+from outliers.text.walls import wall_problem
 
 _A_LABEL = 50
 """Characters in a site's name or a "Loading" line. More than this is a short real page."""
@@ -27,28 +29,31 @@ _APP_ROOTS = (
     "#root,#app,#__next,#__nuxt,#___gatsby,#react-root,#app-root,#svelte,#q-app,app-root,"
     "[ng-view],[ui-view],[data-reactroot]"
 )
+_PROMPT_FORWARD = re.compile(r"\s*\d\s*[;,]\s*\S")
 _PROGRAMS = "script:not([type]),script[type*=script i],script[type=module]"
 
 
 def shell_problem(html: str, title: str, main: MainText) -> Problem | None:
     tree = parse_html(html)
     if tree.css_first(_CHALLENGES):
-        return BOT_CHECK
+        return Problem.named("bot-challenge")
     if tree.css_first(_PARKING):
-        return PARKED
+        return Problem.named("parked")
     # Forms and buttons are no part of the main text, but they are most of a wall.
     for run in (main.own if main.size else title, main.raw_text, html_text(html)):
         if problem := wall_problem(title, run):
             return problem
+    if _forwards(tree, main):
+        return Problem.named("forwards")
     if main.size > _A_LABEL:
         return None
     if tree.css_first(_PASSWORD_FIELD) and main.size < _A_LABEL // 2:
-        return LOG_IN
+        return Problem.named("log-in")
     if tree.css_first(_CAPTCHAS) and not tree.css_first("textarea,input[type=email i]"):
-        return BOT_CHECK
+        return Problem.named("bot-challenge")
     if _is_drawn_by_scripts(tree, main):
-        return NEEDS_SCRIPTS
-    return None if main.raw_text else _pointer_problem(tree)
+        return Problem.named("needs-javascript")
+    return Problem.named("frames") if not main.raw_text and tree.css_first("frame,iframe") else None
 
 
 def _is_drawn_by_scripts(tree: LexborHTMLParser, main: MainText) -> bool:
@@ -60,14 +65,12 @@ def _is_drawn_by_scripts(tree: LexborHTMLParser, main: MainText) -> bool:
     if root and not html_text(root.html or "").strip():
         return True
     # A page that is one picture has no text either, whatever script counts its visitors.
-    return not main.raw_text and not tree.css_first(
-        "body img,video,frame,meta[http-equiv=refresh i]"
-    )
+    return not main.raw_text and not tree.css_first("body img,video,frame")
 
 
-def _pointer_problem(tree: LexborHTMLParser) -> Problem | None:
-    if tree.css_first("meta[http-equiv=refresh i]"):
-        return Problem("empty", "a page that only forwards to another")
-    if tree.css_first("frame,iframe"):
-        return Problem("empty", "a page that only frames others; give their addresses instead")
-    return None
+def _forwards(tree: LexborHTMLParser, main: MainText) -> bool:
+    """A page with text of its own must leave within ten seconds, or it means to be read."""
+    refresh = tree.css_first("meta[http-equiv=refresh i]:not(noscript *)")
+    if refresh is None:
+        return False
+    return not main.raw_text or bool(_PROMPT_FORWARD.match(refresh.attributes.get("content") or ""))

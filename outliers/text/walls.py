@@ -7,46 +7,16 @@ brings words of its own, or quotes the statement, or explains it.
 
 import re
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from outliers.text.advice import could_be_on_a_form, explains, narrates, supposes
 from outliers.text.blocks import split_blocks, visible_length
-from outliers.text.content import Problem
 from outliers.text.phrase_book import PhraseBook, words_of
+from outliers.text.problems import Problem
 from outliers.text.wall_vocabulary import Coverage, Vocabulary, stems_of
 
-BOT_CHECK = Problem("wall", "a bot challenge")
-LOG_IN = Problem("wall", "a log-in page")
-NEEDS_SCRIPTS = Problem("needs-javascript", "a page that shows its content only with JavaScript")
-PARKED = Problem("gone", "a parked or expired domain")
-
-
-@dataclass(frozen=True)
-class _Kind:
-    problem: Problem
-    room: int
-    """Foreign words that may stand beside its statement: a site's name, a menu, a teaser."""
-    also_on_real_pages: bool = False
-
-
-# Named as in walls.toml. Of two that fit equally well, the first is reported.
-_KINDS = {
-    "bot": _Kind(BOT_CHECK, room=10),
-    "parked": _Kind(PARKED, room=20),
-    "missing": _Kind(Problem("gone", 'a "not found" page'), room=12),
-    "placeholder": _Kind(Problem("gone", "a web server's or host's placeholder page"), room=8),
-    "paywall": _Kind(Problem("wall", "a paywall"), room=35),
-    "members": _Kind(LOG_IN, room=4),
-    "login": _Kind(LOG_IN, room=1, also_on_real_pages=True),
-    "age": _Kind(Problem("wall", "an age check"), room=2, also_on_real_pages=True),
-    "denied": _Kind(Problem("wall", 'an "access denied" page'), room=6),
-    "busy": _Kind(Problem("unreachable", "a busy, maintenance or server error page"), room=4),
-    "scripts": _Kind(NEEDS_SCRIPTS, room=1, also_on_real_pages=True),
-    "cookies": _Kind(Problem("wall", "a cookie wall"), room=1, also_on_real_pages=True),
-}
 _MOST_ROOM = 50
 _MOST_INK = 2500
 _SHORT = 600
@@ -64,7 +34,13 @@ _QUOTED = re.compile(
 )
 
 
+class _Rule(NamedTuple):
+    allowance: int
+    also_on_real_pages: bool
+
+
 class _Knowledge(NamedTuple):
+    rules: dict[str, _Rule]
     statements: PhraseBook[str]
     headlines: PhraseBook[str]
     about: PhraseBook[str]
@@ -78,19 +54,25 @@ def _knowledge() -> _Knowledge:
     home = Path(__file__).parent
     table = tomllib.loads((home / "walls.toml").read_text(encoding="utf-8"))
     lines = (home / "wall_words.txt").read_text(encoding="utf-8").splitlines()
+    rules = {
+        name: _Rule(section["allowance"], section.get("also_on_real_pages", False))
+        for name, section in table.items()
+        if isinstance(section, dict)
+    }
     statements, headlines = (
-        [(phrase, kind) for kind in _KINDS for phrase in table[kind][key].splitlines()]
+        [(phrase, kind) for kind in rules for phrase in table[kind][key].splitlines()]
         for key in ("statements", "headlines")
     )
     cues = [
         (kind, cue["subject"].split(), cue["with"].split())
-        for kind in _KINDS
+        for kind in rules
         for cue in table[kind].get("cues", ())
     ]
     words = [line for line in lines if not line.startswith("#")]
     words += [phrase for phrase, _ in statements + headlines]
     words += [word for _, subjects, others in cues for word in subjects + others]
     return _Knowledge(
+        rules,
         PhraseBook(statements),
         PhraseBook(headlines),
         PhraseBook(
@@ -121,7 +103,7 @@ def wall_problem(title: str, run: str) -> Problem | None:
         return None
     kind = _kind_of(title, tuple(_QUOTED.sub("", block) for block in blocks), coverage)
     # Above a paywall stands the start of an article, which may well report.
-    return _KINDS[kind].problem if kind and (not about or kind == "paywall") else None
+    return Problem.named(kind) if kind and (not about or kind == "paywall") else None
 
 
 def _is_suspect(text: str) -> bool:
@@ -146,17 +128,17 @@ def _kind_of(title: str, blocks: tuple[str, ...], coverage: Coverage) -> str | N
     if not headed:
         sentences = [sentence for sentence in sentences if not _is_advice(sentence)]
     stated, excused = _statements(sentences)
-    for name, kind in _KINDS.items():
+    for name, kind in _knowledge().rules.items():
         # A banner or a log-in box brings its own heading along, but not the page's title.
         is_headed = name in (in_title if kind.also_on_real_pages else headed)
-        room = 4 * kind.room if is_headed else kind.room
+        room = 4 * kind.allowance if is_headed else kind.allowance
         if name in stated and coverage.within(room + excused, _STRAY_SHARE):
             return name
     if any(narrates(sentence, words_of(sentence)) for sentence in sentences):
         return None
     # A headline alone may be a film's or a chapter's, and cues are weaker still.
     if headed and coverage.within(1, 1.5 * _STRAY_SHARE):
-        return min(headed, key=list(_KINDS).index)
+        return min(headed, key=list(_knowledge().rules).index)
     if coverage.within(0.5, _STRAY_SHARE):
         return _cued_kind(words_of(" ".join(sentences)))
     return None
@@ -168,9 +150,9 @@ def _is_advice(sentence: str) -> bool:
     if supposes(sentence) or narrates(sentence, words):
         return True
     stated = _knowledge().statements.found_in(words)
-    if stated - {"login"}:
+    if stated - {"log-in"}:
         return False
-    subjects = (subjects for kind, subjects, _ in _knowledge().cues if kind == "login")
+    subjects = (subjects for kind, subjects, _ in _knowledge().cues if kind == "log-in")
     if stated or any(each.intersection(words) for each in subjects):
         return not could_be_on_a_form(sentence, words)
     return explains(words)

@@ -3,34 +3,32 @@
 from typing import NamedTuple
 
 from outliers.phrases import counted
-from outliers.watching.records import Event, Trouble
-
-
-class Fault(NamedTuple):
-    kind: Trouble
-    reason: str
+from outliers.text.problems import Problem, ProblemStatus
+from outliers.watching.records import Event
 
 
 class Health(NamedTuple):
     failures: int = 0
     """Visits in a row at which the page could not be read."""
-    told: tuple[Trouble, ...] = ()
-    """The troubles that were reported since it was last read."""
+    told: tuple[ProblemStatus, ...] = ()
+    """The problems that were reported since it was last read."""
 
 
-def after_fault(health: Health, fault: Fault, *, ever_read: bool) -> tuple[Health, Event | None]:
-    """One failed visit is often a blip, so most faults wait for a second.
+def after_problem(
+    health: Health, problem: Problem, *, ever_read: bool
+) -> tuple[Health, Event | None]:
+    """One failed visit is often a blip, so most problems wait for a second.
 
     A page that is gone or parked is no blip, and one that was never read is likely a slip in its
     address or selector: those are told at once.
     """
     failures = health.failures + 1
-    if fault.kind in health.told:
+    if problem.status in health.told:
         return Health(failures, health.told), None
-    if failures == 1 and ever_read and fault.kind not in ("gone", "topic"):
-        waiting = f"{fault.reason}; no alert unless the next visit fails too"
+    if failures == 1 and ever_read and problem.status not in ("gone", "topic"):
+        waiting = f"{problem.reason}; no alert unless the next visit fails too"
         return Health(failures, health.told), Event("held", waiting, alert=False)
-    return Health(failures, (*health.told, fault.kind)), Event(fault.kind, fault.reason)
+    return Health(failures, (*health.told, problem.status)), Event(problem.status, problem.reason)
 
 
 def after_reading(health: Health) -> Event | None:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
+from outliers.text.problems import ProblemStatus
 from outliers.watching.changes import Edit, Held
 
 HOUR = 3600
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 
-Trouble = Literal["outage", "gone", "wall", "lost-selector", "unreadable", "topic"]
-Status = Literal["waiting", "ok", "alias", "left"] | Trouble
-Kind = Literal["added", "changed", "new", "left", "recovery", "held"] | Trouble
+Status = Literal["waiting", "ok", "alias", "left"] | ProblemStatus
+Kind = Literal["added", "changed", "new", "left", "recovery", "held"] | ProblemStatus
 
 
 def moment(time: float) -> datetime:

@@ -1,4 +1,4 @@
-"""What one visit means: the paper's byte-level state, a fault or an event, and what to keep."""
+"""What one visit means: the paper's byte-level state, a problem or an event, and what to keep."""
 
 import hashlib
 from collections.abc import Container, Mapping
@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
-from outliers.text.content import Body, Problem
+from outliers.text.content import Body
+from outliers.text.problems import Problem
 from outliers.watching.changes import (
     IgnoreRules,
     Judgement,
@@ -17,30 +18,20 @@ from outliers.watching.changes import (
     take_snapshot,
 )
 from outliers.watching.changes.reading import in_utc
-from outliers.watching.health import Fault
-from outliers.watching.records import Copy, Event, Page, Reading, Rules, Trouble, Version, moment
+from outliers.watching.records import Copy, Event, Page, Reading, Rules, Version, moment
 
 MOST_DIFFERENCES = 200
 """Of each kind, in one entry of the log. `watch diff` shows them all."""
 
 _KEPT_HEADERS = ("etag", "last-modified", "date")
 _FULL_FETCH_EVERY = 10
-_TROUBLES: dict[str, Trouble] = {
-    "unreachable": "outage",
-    "busy": "outage",
-    "forbidden": "wall",
-    "wall": "wall",
-    "gone": "gone",
-    "parked": "topic",
-    "lost-selector": "lost-selector",
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sighting:
     digest: str | None = None
     """None if the page was not available: no answer, an error, or a stand-in such as a wall."""
-    fault: Fault | None = None
+    problem: Problem | None = None
     event: Event | None = None
     reading: Reading | None = None
     snapshot: Snapshot | None = None
@@ -69,10 +60,6 @@ def _seconds(date: str | None) -> float | None:
         return in_utc(parsedate_to_datetime(date or "")).timestamp()
     except (ValueError, OverflowError):
         return None
-
-
-def failed(problem: Problem) -> Sighting:
-    return Sighting(fault=Fault(_TROUBLES.get(problem.kind, "unreadable"), problem.reason))
 
 
 def digest_of(body: bytes) -> str:
@@ -105,11 +92,12 @@ def examine(
         seen=seen,
     )
     memory = judgement.memory.to_json()
-    if not judgement.usable:
-        trouble = _TROUBLES.get(judgement.outcome, "unreadable")
+    if problem := judgement.problem:
+        # These are the page itself and no stand-in, so a site's crawl goes on through their links.
+        available = problem.status in ("lost-selector", "unreadable") or problem.name == "forwards"
         return Sighting(
-            digest=digest if trouble in ("lost-selector", "unreadable") else None,
-            fault=Fault(trouble, judgement.topic or judgement.summary),
+            digest=digest if available else None,
+            problem=problem,
             reading=last and replace(last, memory=memory),
         )
     is_version = judgement.outcome in ("first", "changed")

@@ -1,16 +1,11 @@
 """One page under two addresses: an index page's spellings, or a home page in place of a 404."""
 
-import re
 from itertools import product
 
-from outliers.text.content import Problem
+from outliers.text.home_page import is_home_page
 from outliers.watching.changes import Snapshot
 from outliers.watching.records import Page
 
-REDIRECTS_HOME = Problem("gone", "it now redirects to the site's home page")
-SHOWS_HOME = Problem("gone", "it now answers with the site's home page")
-
-_HOME = re.compile(r"https?://[^/]+/(?:[a-z]{2}/)?(?:index\.\w+)?")
 _ENDINGS = ("/index.html", "/index.htm", "/index.php", "/default.aspx", "/", "")
 
 
@@ -30,8 +25,8 @@ def look_alike(one: Snapshot, other: Snapshot) -> bool:
 
 def leads_home(page: Page, final_url: str) -> bool:
     """Whether a page that had an address of its own now ends at a home page."""
-    had_its_own = page.final_url and not any(map(_HOME.fullmatch, (page.url, page.final_url)))
-    return bool(had_its_own and _HOME.fullmatch(final_url))
+    had_its_own = page.final_url and not any(map(is_home_page, (page.url, page.final_url)))
+    return bool(had_its_own and is_home_page(final_url))
 
 
 def shows_home(page: Page, new: Snapshot, home: Snapshot) -> bool:

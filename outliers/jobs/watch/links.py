@@ -27,7 +27,7 @@ def current_links(
 ) -> list[str] | None:
     """Return a page's links within its site, or None if those that are known still stand."""
     is_start = page.url == watch.url
-    if sighting.fault and sighting.fault.kind == "gone" and not is_start:
+    if sighting.problem and sighting.problem.status == "gone" and not is_start:
         return []
     if watch.rules.window is None or sighting.mark(page) != 1:
         return None

@@ -9,11 +9,12 @@ from outliers.sources.http import Reply, Request
 from outliers.sources.http.answers import Answer
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store
+from outliers.text.problems import Problem, ProblemStatus
 from outliers.watching import schedule, sightings, twins
 from outliers.watching.calendar import Calendar
 from outliers.watching.changes import Snapshot
-from outliers.watching.health import Health, after_fault, after_reading
-from outliers.watching.records import Copy, Event, Page, Trouble, Visit, Watch
+from outliers.watching.health import Health, after_problem, after_reading
+from outliers.watching.records import Copy, Event, Page, Visit, Watch
 from outliers.watching.schedule import Rhythm
 from outliers.watching.sightings import Sighting
 from outliers.watching.window import without_visitor_marks
@@ -97,9 +98,9 @@ class Visitor:
 
     def _sight(self, watch: Watch, page: Page, reply: Reply, now: float) -> Sighting:
         if reply.problem:
-            return sightings.failed(reply.problem)
+            return Sighting(problem=reply.problem)
         if twins.leads_home(page, without_visitor_marks(reply.final_url)):
-            return sightings.failed(twins.REDIRECTS_HOME)
+            return Sighting(problem=Problem.named("redirects-home"))
         last = self._store.learned.reading(page.id)
         if last and (reply.not_modified or last.digest == sightings.digest_of(reply.body)):
             return sightings.unchanged(last, reply.headers)
@@ -119,13 +120,13 @@ class Visitor:
             start = self._store.pages.find(watch.id, watch.url)
             home = self._as_last_read(watch, start) if start and start.id != page.id else None
             if home and twins.shows_home(page, new, home):
-                return sightings.failed(twins.SHOWS_HOME)
+                return Sighting(problem=Problem.named("shows-home"))
         return sighting
 
     def _as_last_read(self, watch: Watch, page: Page) -> Snapshot | None:
         copy = self._store.versions.latest_copy(page.id)
         snapshot = copy and sightings.snapshot_of(copy, page.url, watch.rules)
-        return snapshot if snapshot and not snapshot.fault else None
+        return snapshot if snapshot and not snapshot.problem else None
 
     def _has_twin(self, watch: Watch, page: Page, sighting: Sighting) -> bool:
         """Whether a site's page is watched already, as `/index.html` is under `/`."""
@@ -152,7 +153,7 @@ class Visitor:
         new_pages = 0 if links is None else keep_links(store, call.watch, page, links)
         health, rhythm = store.learned.habits(page.id)
         health = self._check_health(call, health)
-        if call.sighting.fault and not call.is_signpost:
+        if call.sighting.problem and not call.is_signpost:
             due = schedule.next_try(health.failures, intervals, now=call.now, scale=self._scale)
             pause = Answer(status=call.reply.status, headers=call.reply.headers).retry_after or 0
             due = max(due, call.now + min(pause, intervals.greatest))
@@ -174,28 +175,28 @@ class Visitor:
         return rhythm, schedule.next_visit(rhythm, calendar, intervals, now=now, scale=self._scale)
 
     def _check_health(self, call: _Call, health: Health) -> Health:
-        fault = call.sighting.fault
-        if fault and not call.is_start and self._site_shares(call, fault.kind):
+        problem = call.sighting.problem
+        if problem and not call.is_start and self._site_shares(call, problem.status):
             return health._replace(failures=health.failures + 1)
         # A site's dead links and unreadable files are logged, but they are no news.
-        matters = call.has_version or (call.is_start and not (fault and call.is_signpost))
-        if fault is None:
+        matters = call.has_version or (call.is_start and not (problem and call.is_signpost))
+        if problem is None:
             health, event = Health(), after_reading(health) if matters else None
         else:
-            health, event = after_fault(health, fault, ever_read=call.has_version)
+            health, event = after_problem(health, problem, ever_read=call.has_version)
         if event:
             self._log(call, replace(event, alert=event.alert and matters))
         return health
 
-    def _site_shares(self, call: _Call, trouble: Trouble) -> bool:
+    def _site_shares(self, call: _Call, status: ProblemStatus) -> bool:
         """A site that is down is one event, told of its start page. If in doubt, go and see."""
         start = self._store.pages.find(call.watch.id, call.watch.url)
-        if start is None or trouble not in _SITE_WIDE:
+        if start is None or status not in _SITE_WIDE:
             return False
-        if start.status != trouble and call.has_version and call.page.status == "ok":
+        if start.status != status and call.has_version and call.page.status == "ok":
             least = call.watch.rules.intervals.least
             self._store.pages.hasten(start.id, (start.visited or call.now) + least)
-        return start.status == trouble
+        return start.status == status and start.digest is None
 
     def _keep_content(self, call: _Call) -> None:
         store, sighting, version = self._store, call.sighting, None
@@ -213,7 +214,7 @@ class Visitor:
         page, sighting, reply = call.page, call.sighting, call.reply
         available, mark = sighting.digest is not None, sighting.mark(page)
         page = page._replace(
-            status=sighting.fault.kind if sighting.fault else "ok",
+            status=sighting.problem.status if sighting.problem else "ok",
             due=due,
             first_read=page.first_read or (call.now if available else None),
             visited=call.now,

@@ -6,14 +6,15 @@ from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 from outliers.sources.http.messages import Headers
-from outliers.text.content import Body, Problem, SkipKind
+from outliers.text.content import Body
+from outliers.text.problems import Problem
 from outliers.text.reading import read_body
 
 REDIRECTS = {301, 302, 303, 307, 308}
 
 _PASSING = {408, 425, 429, 500, 502, 503, 504}
 _CHALLENGES = {403, 429, 503}
-_KINDS: dict[int, SkipKind] = {
+_PROBLEMS = {
     401: "forbidden",
     402: "forbidden",
     403: "forbidden",
@@ -60,7 +61,9 @@ def judged(status: int, headers: Headers, body: bytes, *, public: bool) -> Answe
     if status >= 400:
         problem = status_problem(status)
     if status in _CHALLENGES and _is_challenge(headers, body):
-        problem = Problem("wall", f"a bot challenge stands before the page (HTTP {status})")
+        problem = Problem(
+            "bot-challenge", f"a bot challenge stands before the page (HTTP {status})"
+        )
     passing = status in _PASSING and problem is not None and problem.kind != "wall"
     return Answer(
         status=status, headers=headers, body=body, problem=problem, passing=passing, public=public
@@ -69,12 +72,11 @@ def judged(status: int, headers: Headers, body: bytes, *, public: bool) -> Answe
 
 def status_problem(status: int) -> Problem:
     phrase = next((known.phrase for known in HTTPStatus if known == status), "")
-    return Problem(_KINDS.get(status, "unreachable"), f"HTTP {status} {phrase}".strip())
+    return Problem(_PROBLEMS.get(status, "unreachable"), f"HTTP {status} {phrase}".strip())
 
 
 def _is_challenge(headers: Headers, body: bytes) -> bool:
     if headers.get("cf-mitigated") == "challenge":
         return True
-    from outliers.text.walls import BOT_CHECK
-
-    return read_body(Body(body, headers.get("Content-Type", ""))).problem == BOT_CHECK
+    problem = read_body(Body(body, headers.get("Content-Type", ""))).problem
+    return problem is not None and problem.name == "bot-challenge"

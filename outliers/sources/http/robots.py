@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from protego import Protego
 
 MOST_BYTES = 512 * 1024
-DISALLOWED = Problem("forbidden", "robots.txt disallows it; --ignore-robots is for your own site")
 
 _REMEMBERED_SITES = 5_000
 _RULES_LAST = 3600.0
@@ -30,7 +29,7 @@ class Rules:
     def problem(self, url: str, agent: str) -> Problem | None:
         if self.parsed is None or self.parsed.can_fetch(url, _product(agent)):
             return self.failure
-        return DISALLOWED
+        return Problem.named("disallowed")
 
     def crawl_delay(self, agent: str) -> float:
         delay = self.parsed.crawl_delay(_product(agent)) if self.parsed else None
@@ -50,7 +49,7 @@ def rules_from(answer: Answer) -> Rules:
         return Rules()
     if status >= 500 and problem:
         reason = f"{problem.reason}, for robots.txt, so the page was not asked for"
-        return Rules(failure=Problem(problem.kind, reason))
+        return Rules(failure=problem._replace(reason=reason))
     from protego import Protego
 
     # A line cut in half could allow or forbid more than it was meant to.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from outliers.phrases import counted, listed, shortened
+from outliers.text.problems import Problem, ProblemOutcome
 from outliers.watching.changes import margins
 from outliers.watching.changes.comparing import Comparison
 from outliers.watching.changes.differences import Edit, Findings, Held
@@ -21,11 +22,11 @@ from outliers.watching.changes.pushes import (
     line_prints,
     seen_positions,
 )
-from outliers.watching.changes.snapshots import Fault, FaultKind, Snapshot
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.changes.topics import check_topic
 from outliers.watching.changes.word_diffs import pieces_of
 
-Outcome = Literal["first", "same", "noise", "changed"] | FaultKind
+Outcome = Literal["first", "same", "noise", "changed"] | ProblemOutcome
 
 _EXCUSE = re.compile(
     r"\b(?:busy|try again|come back|be back|back soon|temporarily|maintenance|overloaded"
@@ -50,11 +51,12 @@ class Judgement:
     pushed: bool = False
     """Whether it gained posts from the site's other pages, and nothing new."""
     remarks: tuple[str, ...] = ()
+    problem: Problem | None = None
 
     @property
     def usable(self) -> bool:
         """Whether the snapshot shows the page, so that the next one can be judged against it."""
-        return self.outcome in ("first", "same", "noise", "changed")
+        return self.problem is None
 
 
 def judge(
@@ -66,9 +68,9 @@ def judge(
     seen: Container[str] = (),
 ) -> Judgement:
     """Judge a snapshot against the last usable one. `seen` holds the site's `fingerprints`."""
-    if fault := new.fault or _collapse(last, new):
-        topic = fault.reason if fault.kind == "parked" else None
-        return Judgement(fault.kind, fault.reason, memory, topic=topic)
+    if problem := new.problem or _collapse(last, new):
+        topic = problem.reason if problem.status == "topic" else None
+        return Judgement(problem.outcome, problem.reason, memory, topic=topic, problem=problem)
     if last is None:
         return _first(new, memory, seen)
     if last.blocks == new.blocks and last.title == new.title:
@@ -82,13 +84,13 @@ def judge(
     return _with_topic(verdict, last, new) if findings.edits else verdict
 
 
-def _collapse(last: Snapshot | None, new: Snapshot) -> Fault | None:
+def _collapse(last: Snapshot | None, new: Snapshot) -> Problem | None:
     """Know a busy page in a site's own words: the text has shrunk to an excuse."""
     size = len(new.text)
     if last is None or new.selected or size > _LONGEST_EXCUSE or 3 * size > len(last.text):
         return None
     if _EXCUSE.search(new.text) and not _EXCUSE.search(" ".join(set(new.lines) & set(last.lines))):
-        return Fault("busy", f"a busy page: {shortened(' '.join(new.lines), 80)}")
+        return Problem("busy", f"a busy page: {shortened(' '.join(new.lines), 80)}")
     return None
 
 

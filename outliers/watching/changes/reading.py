@@ -9,30 +9,22 @@ from html import escape
 from pathlib import Path
 
 from outliers.errors import OutliersError
-from outliers.text.content import Body, Content, Problem, ReadError
+from outliers.text.content import Body, Content, ReadError
 from outliers.text.limits import MAX_BYTES
 from outliers.text.loading import load_bytes, load_html
 from outliers.text.markup import parse_html, with_end_tags
+from outliers.text.problems import Problem
 from outliers.text.reading import read_body
-from outliers.text.walls import PARKED
 from outliers.watching.changes.json_blocks import is_json_path, json_blocks, parse_path, select
 from outliers.watching.changes.links import host_of
 from outliers.watching.changes.outline import Outlined, outline
 from outliers.watching.changes.pushes import is_paged
-from outliers.watching.changes.snapshots import Block, Fault, FaultKind, Snapshot
+from outliers.watching.changes.snapshots import Block, Snapshot
 
 MAX_BLOCKS = 100_000
 
-_FAULT_KINDS: dict[str, FaultKind] = {
-    "unreachable": "busy",
-    "forbidden": "wall",
-    "wall": "wall",
-    "needs-javascript": "wall",
-    "gone": "gone",
-}
 _JSON_START = re.compile(r"[\s\ufeff\0\ufffd]*[\[{]")
-_LONGEST_STUB = 200
-_MISSING = Fault("lost-selector", "the selector matches nothing")
+_MISSING = Problem.named("lost-selector")
 
 
 def check_selector(selector: str) -> None:
@@ -45,7 +37,7 @@ def check_selector(selector: str) -> None:
 
 
 def take_snapshot(body: Body, *, time: datetime, selector: str | None = None) -> Snapshot:
-    """Read a body. What is wrong with it comes back as `Snapshot.fault`."""
+    """Read a body. What is wrong with it comes back as `Snapshot.problem`."""
     empty = Snapshot(in_utc(time), selected=bool(selector))
     try:
         if not isinstance(body.data, str):
@@ -53,23 +45,18 @@ def take_snapshot(body: Body, *, time: datetime, selector: str | None = None) ->
             body = Body(load_bytes(body.data), body.content_type, name)
         snapshot = _json_snapshot(empty, body, selector) or _text_snapshot(empty, body, selector)
     except ReadError as error:
-        return replace(empty, fault=_fault(error.problem))
+        return replace(empty, problem=error.problem)
     except OutliersError as error:
-        return replace(empty, fault=Fault("unreadable", str(error)))
+        return replace(empty, problem=Problem("unreadable", str(error)))
     if len(snapshot.blocks) > MAX_BLOCKS:
         reason = f"more than {MAX_BLOCKS:,} lines; watch a part of it with a selector"
-        return replace(empty, fault=Fault("unreadable", reason))
+        return replace(empty, problem=Problem("unreadable", reason))
     return replace(snapshot, paged=is_paged(body.name, snapshot.blocks))
 
 
 def in_utc(time: datetime) -> datetime:
     """A time without a zone is taken to be in UTC."""
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-
-
-def _fault(problem: Problem) -> Fault:
-    kind = "parked" if problem == PARKED else _FAULT_KINDS.get(problem.kind, "unreadable")
-    return Fault(kind, problem.reason)
 
 
 def _json_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapshot | None:
@@ -89,11 +76,11 @@ def _json_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapsho
         return None
     if selector and not is_json_path(selector):
         return replace(
-            empty, fault=Fault("lost-selector", "this is JSON: select with a path like $.a.b")
+            empty, problem=Problem("lost-selector", "this is JSON: select with a path like $.a.b")
         )
     steps = parse_path(selector or "$")
     blocks = tuple(json_blocks(select(value, steps), steps))
-    return replace(empty, blocks=blocks, fault=None if blocks else _MISSING)
+    return replace(empty, blocks=blocks, problem=None if blocks else _MISSING)
 
 
 def _text_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapshot:
@@ -102,22 +89,17 @@ def _text_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapsho
     problem = content.problem
     # A selector may well find its value in a page that has no main text.
     if problem and not (selector and problem.kind in ("empty", "needs-javascript")):
-        return replace(snapshot, fault=_fault(problem))
+        return replace(snapshot, problem=problem)
     html = load_html(body)
     if selector:
         usable = html is not None and not is_json_path(selector)
         blocks = _selected_blocks(html or "", selector, host_of(body.name)) if usable else ()
-        fault = _fault(problem) if problem else _MISSING
-        return replace(snapshot, blocks=blocks, fault=None if blocks else fault)
+        return replace(snapshot, blocks=blocks, problem=None if blocks else problem or _MISSING)
     return snapshot if html is None else _page_snapshot(snapshot, html, content, body.name)
 
 
 def _page_snapshot(snapshot: Snapshot, html: str, content: Content, url: str) -> Snapshot:
     tree = parse_html(with_end_tags(html))
-    if len(content.text) < _LONGEST_STUB:
-        for meta in tree.css('meta[http-equiv="refresh" i]'):
-            if re.match(r"\s*\d\s*[;,]\s*url", meta.attributes.get("content") or "", re.IGNORECASE):
-                return replace(snapshot, fault=Fault("wall", "a page that only redirects"))
     canonical = tree.css_first("link[rel=canonical]")
     host = host_of(url) or host_of((canonical.attributes.get("href") or "") if canonical else "")
     found = outline(tree.body, host) if tree.body else []

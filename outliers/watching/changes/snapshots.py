@@ -4,16 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from outliers.text.problems import Problem
+
 Zone = Literal["main", "side", "furniture", "advert"]
 """`side` is beside the main text but may still matter, like a buy box or the small print."""
-FaultKind = Literal["busy", "wall", "gone", "parked", "lost-selector", "unreadable"]
-
-
-class Fault(NamedTuple):
-    """Why a reply is not a version of the page."""
-
-    kind: FaultKind
-    reason: str
 
 
 class Block(NamedTuple):
@@ -41,7 +35,8 @@ class Snapshot:
     """Whether the user chose this part of the page with a selector."""
     paged: bool = False
     """Whether its address or its links show it to be one of several pages of a list."""
-    fault: Fault | None = None
+    problem: Problem | None = None
+    """Why the reply is not a version of the page."""
 
     @property
     def lines(self) -> tuple[str, ...]:

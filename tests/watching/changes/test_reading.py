@@ -82,7 +82,7 @@ def test_json_is_judged_by_value():
 
 @pytest.mark.parametrize("data", [b'{"a": ', b"[" * 100_000])
 def test_broken_json_is_not_a_version(data):
-    assert take_snapshot(Body(data, "application/json"), time=START).fault.kind == "unreadable"
+    assert take_snapshot(Body(data, "application/json"), time=START).problem.outcome == "unreadable"
 
 
 def test_pdf_text_and_gzip():
