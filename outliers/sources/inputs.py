@@ -19,7 +19,7 @@ from outliers.errors import OutliersError
 from outliers.files import PathLike, encoding_of
 
 STDIN = "-"
-LONGEST_ROW = 256_000_000
+MAX_ROW_CHARACTERS = 256_000_000
 """In characters. It stops a file with no line ends, or an open quote, from filling the memory."""
 
 _GZIP = b"\x1f\x8b"
@@ -89,15 +89,15 @@ class InputFile:
             if len(_CONTROLS.findall(opening)) > 2 + len(opening) // 50:
                 raise OutliersError(f"{self.label} is not a text file")
             file.seek(0)
-            line = file.readline(LONGEST_ROW).removeprefix("\ufeff")
+            line = file.readline(MAX_ROW_CHARACTERS).removeprefix("\ufeff")
             while line:
-                if len(line) >= LONGEST_ROW - 1:
+                if len(line) >= MAX_ROW_CHARACTERS - 1:
                     raise self.row_too_long()
                 yield line
-                line = file.readline(LONGEST_ROW)
+                line = file.readline(MAX_ROW_CHARACTERS)
 
     def row_too_long(self) -> OutliersError:
-        return OutliersError(f"{self.label} has a row of over {LONGEST_ROW:,} characters")
+        return OutliersError(f"{self.label} has a row of over {MAX_ROW_CHARACTERS:,} characters")
 
     def _copy(self, pipe: IO[bytes]) -> None:
         with tempfile.NamedTemporaryFile(prefix="outliers-", delete=False) as copy:

@@ -9,10 +9,9 @@ from outliers.errors import OutliersError
 from outliers.phrases import listed, shortened
 from outliers.sources.inputs import InputFile, Readable, as_input
 from outliers.sources.lists import read_list
-from outliers.sources.small_tables import cell_text, is_total, opening_rows
+from outliers.sources.small_tables import is_total, opening_rows
 from outliers.sources.tables import find_column, read_rows, table_format
-from outliers.sources.tables.grids import is_blank
-from outliers.sources.tables.rows import BARE_VALUE
+from outliers.sources.tables.rows import BARE_VALUE, cell_text, is_blank
 
 _IDS = ("id", "url", "address", "path", "file", "document", "page", BARE_VALUE)
 _VERDICTS = ("outlier", "is outlier", "outlier?")

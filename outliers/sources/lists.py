@@ -18,10 +18,10 @@ _COMMENT = re.compile(r"\s#(?:\s.*)?$")
 _NOTE = re.compile(r" #|\t")
 _QUOTED = re.compile(r'"(.*)"|\'(.*)\'|“(.*)”|‘(.*)’|<(.*)>|\[[^\]]*\]\((\S+)\)')
 _FILE_NAME = re.compile(r"\S\.[a-z]\w{1,7}$|^[.~]*/|^\S+[/\\]", re.IGNORECASE)
-_MOST_TITLE_LINES = 5
+_MAX_TITLE_LINES = 5
 
 
-class Entry(NamedTuple):
+class ListLine(NamedTuple):
     line: int
     text: str
 
@@ -31,7 +31,7 @@ def read_list(source: Readable) -> list[str]:
     return list(dict.fromkeys(entry.text for entry in read_entries(source)))
 
 
-def read_entries(source: Readable) -> Iterator[Entry]:
+def read_entries(source: Readable) -> Iterator[ListLine]:
     """Yield entries, repeats included, without blank lines, comments, quotes or a heading."""
     file = as_input(source)
     for entry in entries_of(file.lines()):
@@ -40,10 +40,10 @@ def read_entries(source: Readable) -> Iterator[Entry]:
         yield entry
 
 
-def entries_of(lines: Iterable[str]) -> Iterator[Entry]:
-    cleaned = (Entry(number, _cleaned(line)) for number, line in enumerate(lines, 1))
+def entries_of(lines: Iterable[str]) -> Iterator[ListLine]:
+    cleaned = (ListLine(number, _cleaned(line)) for number, line in enumerate(lines, 1))
     entries = (entry for entry in cleaned if entry.text)
-    first = list(islice(entries, _MOST_TITLE_LINES + 1))
+    first = list(islice(entries, _MAX_TITLE_LINES + 1))
     return chain(first[_heading_length([entry.text for entry in first]) :], entries)
 
 

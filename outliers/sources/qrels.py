@@ -10,9 +10,9 @@ from outliers.phrases import shortened
 from outliers.sources.inputs import InputFile, Readable, as_input
 from outliers.sources.search.topics import topic_key
 from outliers.sources.search.trec import trec_lines
-from outliers.sources.small_tables import cell_text, has_header, is_total
+from outliers.sources.small_tables import has_header, is_total
 from outliers.sources.tables import find_column, read_rows
-from outliers.sources.tables.grids import is_blank
+from outliers.sources.tables.rows import cell_text, is_blank
 
 _TOPICS = ("qid", "query id", "topic")
 _DOCUMENTS = ("docno", "corpus id", "doc id", "docid", "url", "id")

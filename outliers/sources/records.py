@@ -14,7 +14,7 @@ from outliers.sources.tables.grids import Grid, named_rows
 
 Record = dict[str, Any]
 
-_MANY_BARE_ROWS = 4
+_MIN_EMPTY_RECORDS = 4
 _GUARDED = ("'=", "'+", "'-", "'@")
 _OTHER_FEEDS = (".pickle", ".marshal")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|items)\b", re.IGNORECASE)
@@ -39,22 +39,22 @@ def read_records(source: Readable, *, expect: Collection[str] = ()) -> Iterator[
 
 def _csv_records(file: InputFile, expect: Collection[str]) -> Iterator[Record]:
     """Rows of bare separators are a person's spacing if few, and a scraper's failure if many."""
-    bare_lines: deque[int] = deque()
+    empty_lines: deque[int] = deque()
 
     def grid() -> Grid:
         for line, cells in delimited_grid(file.lines(), expect, file.label):
             if cells and not any(map(str.strip, cells)) and (len(cells) > 1 or not cells[0]):
-                bare_lines.append(line)
+                empty_lines.append(line)
             yield line, cells
 
     bare = told = 0
     for filled, row in enumerate(named_rows(grid(), expect)):
-        if row.fault:
-            raise OutliersError(f"{file.label}, line {row.line}: {row.fault}")
-        while bare_lines and bare_lines[0] < row.line:
-            bare_lines.popleft()
+        if row.error:
+            raise OutliersError(f"{file.label}, line {row.line}: {row.error}")
+        while empty_lines and empty_lines[0] < row.line:
+            empty_lines.popleft()
             bare += filled > 0
-        if told or bare >= max(_MANY_BARE_ROWS, filled / 10):
+        if told or bare >= max(_MIN_EMPTY_RECORDS, filled / 10):
             yield from repeat(dict.fromkeys(row.cells), bare - told)
             told = bare
         yield {name: _unguarded(cell) for name, cell in row.cells.items()}

@@ -14,20 +14,19 @@ from outliers.sources.inputs import InputFile
 from outliers.sources.items import Item
 from outliers.sources.settings import Columns, SourceSettings
 from outliers.sources.tables import Row, find_column, read_rows, table_format
-from outliers.sources.tables.grids import is_blank
-from outliers.sources.tables.rows import BARE_VALUE
+from outliers.sources.tables.rows import BARE_VALUE, cell_text, is_blank
 from outliers.text.content import Body, Problem
 
 _URL_NAMES = ("address", "link", "loc", "uri", "href", "top pages", "page", "page url")
 _TEXT_NAMES = ("content", "contents", "body", "page content", "raw content", "markdown", "document")
 _MEDIA_TYPE = re.compile(r"(text|image|application|audio|video|font)/[\w.+-]+(;.*)?")
 _SAMPLE_ROWS = 50
-_MOST_LAYOUTS = 1_000
-_PROSE_CHARACTERS = 20
+_MAX_CACHED_SHAPES = 1_000
+_MIN_PROSE_CHARACTERS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ColumnRoles:
     """Which of a row's columns hold what."""
 
     id: str | None
@@ -52,34 +51,34 @@ def expected_columns(named: Columns) -> list[str]:
 def row_items(file: InputFile, settings: SourceSettings) -> Iterator[Item]:
     rows = read_rows(file, expect=expected_columns(settings.columns), tolerant=True)
     sample = list(islice(rows, _SAMPLE_ROWS))
-    layouts = _sample_layouts(file, sample, settings)
+    known_roles = _roles_by_shape(file, sample, settings)
     # A spreadsheet has no way to leave a cell out, so there an empty text means "fetch the URL".
     blank_is_absent = table_format(file) in ("csv", "excel", "zip")
     for row in chain(sample, rows):
-        if row.fault:
-            yield Item("", Problem("unreadable", f"line {row.line}: {row.fault}"), row.line)
+        if row.error:
+            yield Item("", Problem("unreadable", f"line {row.line}: {row.error}"), row.line)
             continue
         # A bare JSON string may be a URL in one row and a text in the next.
         shape = tuple(row.cells)
-        layout = layouts.get(shape) if shape != (BARE_VALUE,) else None
-        if layout is None:
-            layout = find_layout([row], settings.columns, guessing=shape == (BARE_VALUE,))
-            if len(layouts) < _MOST_LAYOUTS:
-                layouts[shape] = layout
-        yield _item(row, layout, blank_is_absent)
+        roles = known_roles.get(shape) if shape != (BARE_VALUE,) else None
+        if roles is None:
+            roles = find_roles([row], settings.columns, guessing=shape == (BARE_VALUE,))
+            if len(known_roles) < _MAX_CACHED_SHAPES:
+                known_roles[shape] = roles
+        yield _item(row, roles, blank_is_absent)
 
 
-def _sample_layouts(
+def _roles_by_shape(
     file: InputFile, sample: list[Row], settings: SourceSettings
-) -> dict[tuple[str, ...], Layout]:
+) -> dict[tuple[str, ...], ColumnRoles]:
     """Choose columns for each shape of row in the sample, and refuse a table that has none."""
     shapes: dict[tuple[str, ...], list[Row]] = {}
     for row in sample:
-        if not row.fault:
+        if not row.error:
             shapes.setdefault(tuple(row.cells), []).append(row)
     if not shapes:
         if sample:
-            raise OutliersError(f"{file.label}, line {sample[0].line}: {sample[0].fault}")
+            raise OutliersError(f"{file.label}, line {sample[0].line}: {sample[0].error}")
         return {}
     columns = list(dict.fromkeys(chain.from_iterable(shapes)))
     known = listed([shortened(column, 30) for column in columns], 12) or "none"
@@ -89,14 +88,14 @@ def _sample_layouts(
     if BARE_VALUE in columns and len(columns) == 1:
         return {}
     for guessing in (False, True):
-        layouts = {
-            shape: find_layout(rows, settings.columns, guessing=guessing)
+        known_roles = {
+            shape: find_roles(rows, settings.columns, guessing=guessing)
             for shape, rows in shapes.items()
         }
-        if any(layout.has_content for layout in layouts.values()):
-            for guess in {layout.guess for layout in layouts.values()} - {""}:
+        if any(roles.has_content for roles in known_roles.values()):
+            for guess in {roles.guess for roles in known_roles.values()} - {""}:
                 settings.remark(f"{file.label}: {guess}")
-            return layouts
+            return known_roles
     for name, cell in sample[0].cells.items():
         if len(sample) == 1 and isinstance(cell, list) and cell and isinstance(cell[0], dict):
             raise OutliersError(
@@ -109,7 +108,7 @@ def _sample_layouts(
     )
 
 
-def find_layout(rows: Sequence[Row], named: Columns, *, guessing: bool) -> Layout:
+def find_roles(rows: Sequence[Row], named: Columns, *, guessing: bool) -> ColumnRoles:
     """Go by the user's names, then by usual names, and, if `guessing`, by the cells."""
     columns = list(rows[0].cells)
     values = {
@@ -138,7 +137,7 @@ def find_layout(rows: Sequence[Row], named: Columns, *, guessing: bool) -> Layou
             url, text, guess = _guess(values, id)
     used = {id, title, text, html, url}
     others = tuple(column for column in columns if column not in used)
-    return Layout(id, title if title != text else None, text, html, url, others, guess)
+    return ColumnRoles(id, title if title != text else None, text, html, url, others, guess)
 
 
 def _guess(values: dict[str, list[Any]], id: str | None) -> tuple[str | None, str | None, str]:
@@ -155,7 +154,7 @@ def _guess(values: dict[str, list[Any]], id: str | None) -> tuple[str | None, st
         and (column == BARE_VALUE or _mostly(cells, _is_prose))
     }
     text = max(lengths, key=lambda column: lengths[column], default=None)
-    if text is None or (lengths[text] < _PROSE_CHARACTERS and text != BARE_VALUE):
+    if text is None or (lengths[text] < _MIN_PROSE_CHARACTERS and text != BARE_VALUE):
         return None, None, ""
     return None, text, "" if alone else f"taking the text in column {text!r}"
 
@@ -177,22 +176,22 @@ def _mostly(cells: list[Any], fits: Callable[[str], bool]) -> bool:
     return 2 * sum(isinstance(cell, str) and fits(cell.strip()) for cell in cells) > len(cells)
 
 
-def _item(row: Row, layout: Layout, blank_is_absent: bool) -> Item:
+def _item(row: Row, roles: ColumnRoles, blank_is_absent: bool) -> Item:
     cells: dict[Any, Any] = row.cells
-    id, url = _label(cells.get(layout.id)), _label(cells.get(layout.url))
-    fields = {column: cells[column] for column in layout.others}
-    origin = _origin(cells.get(layout.text), cells.get(layout.html), layout, url, blank_is_absent)
+    id, url = cell_text(cells.get(roles.id)), cell_text(cells.get(roles.url))
+    fields = {column: cells[column] for column in roles.others}
+    origin = _origin(cells.get(roles.text), cells.get(roles.html), roles, url, blank_is_absent)
     bare = isinstance(origin, Request) and not id and not fields
-    title = _label(cells.get(layout.title))
+    title = cell_text(cells.get(roles.title))
     return Item(id or url, origin, row.line, bare, title, url or None, None, fields)
 
 
 def _origin(
-    text: Any, html: Any, layout: Layout, url: str, blank_is_absent: bool
+    text: Any, html: Any, roles: ColumnRoles, url: str, blank_is_absent: bool
 ) -> Body | Problem | Request:
     if isinstance(text, str) and text and not text.isspace():
         # Only a column called "text" promises that there is no markup in it.
-        return Body(text, "text/plain" if (layout.text or "").lower() == "text" else "")
+        return Body(text, "text/plain" if (roles.text or "").lower() == "text" else "")
     if isinstance(html, str | bytes) and html.strip():
         return Body(html, "text/html", url)
     for content in (text, html):
@@ -207,11 +206,3 @@ def _origin(
     if url and (blank_is_absent or (text is None and html is None)):
         return Request(url)
     return Problem("empty", "the row has no text, HTML or URL" if not url else "no text")
-
-
-def _label(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell.strip()
-    if is_blank(cell):
-        return ""
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

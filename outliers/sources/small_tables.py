@@ -7,7 +7,7 @@ from typing import Any
 
 from outliers.sources.inputs import InputFile
 from outliers.sources.tables import find_column, table_format
-from outliers.sources.tables.grids import is_blank
+from outliers.sources.tables.rows import cell_text, is_blank
 
 _SEPARATOR = re.compile("[,;\t|]")
 _TOTAL = re.compile(r"(grand )?(totals?|sum)\s*(:[\d\s,.]*)?", re.IGNORECASE)
@@ -32,8 +32,3 @@ def is_total(cells: Iterable[Any]) -> bool:
     """Tell the row of sums that a spreadsheet puts under a table."""
     first = next((cell for cell in cells if not is_blank(cell)), "")
     return bool(_TOTAL.fullmatch(cell_text(first)))
-
-
-def cell_text(cell: Any) -> str:
-    """A spreadsheet keeps the id 7 as 7.0."""
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

@@ -28,7 +28,7 @@ def kind_of(reply):
 )
 def test_a_row(monkeypatch, name, form):
     for module in (inputs, json_rows):
-        monkeypatch.setattr(module, "LONGEST_ROW", 1000)
+        monkeypatch.setattr(module, "MAX_ROW_CHARACTERS", 1000)
     monkeypatch.setattr(json_rows, "_CHUNK", 10)
     assert len(list(read_rows(write(name, form % ("x" * 980))))) == 1
     with pytest.raises(OutliersError, match="row of over 1,000"):
@@ -42,9 +42,9 @@ def test_what_a_workbook_or_zip_unpacks_to(monkeypatch, name):
         archive.writestr("a.csv", "text\nwords\n")
     with zipfile.ZipFile(name) as archive:
         size = sum(member.file_size for member in archive.infolist())
-    monkeypatch.setattr(workbooks, "MOST_UNPACKED_BYTES", size)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", size)
     assert len(list(read_rows(name))) == 1
-    monkeypatch.setattr(workbooks, "MOST_UNPACKED_BYTES", size - 1)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", size - 1)
     with pytest.raises(OutliersError, match="unpacks to more than"):
         list(read_rows(name))
 

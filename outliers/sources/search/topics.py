@@ -9,9 +9,9 @@ from outliers.errors import OutliersError
 from outliers.sources.inputs import InputFile, Readable, as_input
 from outliers.sources.search.entries import Search
 from outliers.sources.search.trec import trec_lines
-from outliers.sources.small_tables import cell_text, has_header
+from outliers.sources.small_tables import has_header
 from outliers.sources.tables import read_rows
-from outliers.sources.tables.grids import is_blank
+from outliers.sources.tables.rows import cell_text, is_blank
 
 _START = re.compile(r"""<(?:num>\s*(?:Number:\s*)?|topic number=["'])([^\s<>"']+)""", re.I)
 _QUERY = re.compile(r"<(?:title|query)>\s*(?:Topic:)?([^<]*)", re.I)

@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 from outliers.errors import OutliersError
-from outliers.sources.inputs import LONGEST_ROW
-from outliers.sources.tables.grids import SAMPLE_ROWS, Cells, Grid, expected_header, is_blank
+from outliers.sources.inputs import MAX_ROW_CHARACTERS
+from outliers.sources.tables.grids import SAMPLE_ROWS, Cells, Grid, expected_header
+from outliers.sources.tables.rows import is_blank
 
 _SEPARATORS = ",\t;|"
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -17,9 +18,9 @@ _SAMPLE_CHARACTERS = 500_000
 
 
 def delimited_grid(lines: Iterable[str], expect: Collection[str], label: str) -> Grid:
-    csv.field_size_limit(LONGEST_ROW)
+    csv.field_size_limit(MAX_ROW_CHARACTERS)
     lines = iter(lines)
-    sample = _opening(lines)
+    sample = _sample_lines(lines)
     if declared := _DECLARATION.fullmatch(sample[0] if sample else ""):
         separator, sample[0] = declared[1], "\n"
     else:
@@ -54,7 +55,7 @@ def delimited_grid(lines: Iterable[str], expect: Collection[str], label: str) ->
 def find_separator(sample: list[str], expect: Collection[str]) -> str:
     """Prefer the separator that shows an expected column, then the one with the evenest rows."""
 
-    def merit(separator: str) -> tuple[bool, bool, float, int]:
+    def score(separator: str) -> tuple[bool, bool, float, int]:
         rows = _sample_rows(sample, separator)
         if not rows:
             return False, False, 0, 0
@@ -67,10 +68,10 @@ def find_separator(sample: list[str], expect: Collection[str]) -> str:
         evenness = sum(len(cells) == width for cells in rows) / len(rows)
         return header is not None, width > 1, evenness, width
 
-    return max(_SEPARATORS, key=merit)
+    return max(_SEPARATORS, key=score)
 
 
-def _opening(lines: Iterator[str]) -> list[str]:
+def _sample_lines(lines: Iterator[str]) -> list[str]:
     sample, size = [], 0
     for line in lines:
         sample.append(line)

@@ -7,7 +7,7 @@ from statistics import median_high
 from typing import Any
 
 from outliers.sources.http.addresses import has_scheme
-from outliers.sources.tables.rows import Row, folded
+from outliers.sources.tables.rows import Row, folded, is_blank
 
 Cells = Sequence[Any]
 Grid = Iterator[tuple[int, Cells]]
@@ -15,13 +15,8 @@ Grid = Iterator[tuple[int, Cells]]
 
 SAMPLE_ROWS = 60
 
-_MOST_TITLE_ROWS = 20
+_MAX_TITLE_ROWS = 20
 _NOT_A_NAME = re.compile(r"^#\s|:$|^[\d\s.,:/T-]{5,}$|^\d+$")
-
-
-def is_blank(cell: Any) -> bool:
-    """pandas writes a missing value as NaN, the one value that differs from itself."""
-    return not cell.strip() if isinstance(cell, str) else cell is None or cell != cell
 
 
 def filled_rows(grid: Grid) -> Grid:
@@ -36,35 +31,35 @@ def named_rows(grid: Grid, expect: Collection[str]) -> Iterator[Row]:
     index = header_index([cells for _, cells in sample], expect)
     header = sample[index][1]
     if holds_url(header):  # No header at all: the first row is data.
-        names = _names([""] * max(_extent(cells) for _, cells in sample))
+        names = _names([""] * max(_width(cells) for _, cells in sample))
     else:
         index += 1
-        names = _names(header[: max(_extent(cells) for _, cells in sample[index - 1 :])])
+        names = _names(header[: max(_width(cells) for _, cells in sample[index - 1 :])])
     for line, cells in chain(sample[index:], grid):
         if cells == header and not holds_url(header) and len(names) > 1:
             continue  # Exports that were joined repeat their header.
-        fault = ""
+        error = ""
         if len(cells) < len(names):
             cells = [*cells, *[""] * (len(names) - len(cells))]
-        elif len(cells) > len(names) and _extent(cells) > len(names):
-            fault = (
-                f"it has {_extent(cells)} cells but the header has {len(names)}; "
+        elif len(cells) > len(names) and _width(cells) > len(names):
+            error = (
+                f"it has {_width(cells)} cells but the header has {len(names)}; "
                 "put quotes around a cell that holds the separator"
             )
-        yield Row(line, dict(zip(names, cells, strict=False)), fault)
+        yield Row(line, dict(zip(names, cells, strict=False)), error)
 
 
 def expected_header(sample: Sequence[Cells], expect: Collection[str]) -> int | None:
     """Return the first row that names as many of the expected columns as any does."""
     wanted = {folded(name) for name in expect}
     best, most = None, (0, False)
-    for index, cells in enumerate(sample[:_MOST_TITLE_ROWS]):
+    for index, cells in enumerate(sample[:_MAX_TITLE_ROWS]):
         if holds_url(cells) and best is not None:
             break
         names = {folded(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
-        merit = len(names & wanted), _extent(cells) >= _usual_extent(sample[index:])
-        if merit[0] and merit > most and not holds_url(cells):
-            best, most = index, merit
+        score = len(names & wanted), _width(cells) >= _usual_width(sample[index:])
+        if score[0] and score > most and not holds_url(cells):
+            best, most = index, score
     return best
 
 
@@ -73,12 +68,12 @@ def header_index(sample: Sequence[Cells], expect: Collection[str]) -> int:
     expected = expected_header(sample, expect)
     if expected is not None:
         return expected
-    top, usual = sample[:_MOST_TITLE_ROWS], _usual_extent(sample)
+    top, usual = sample[:_MAX_TITLE_ROWS], _usual_width(sample)
     if usual == 1:
         first_url = next((index for index, cells in enumerate(top) if holds_url(cells)), 0)
-        if first_url or _extent(top[0]) == 1:
+        if first_url or _width(top[0]) == 1:
             return max(first_url - 1, 0)
-    wide = [index for index, cells in enumerate(top) if _extent(cells) >= usual] or [0]
+    wide = [index for index, cells in enumerate(top) if _width(cells) >= usual] or [0]
     for index in wide[:4]:
         if holds_url(top[index]):
             break
@@ -98,16 +93,16 @@ def _reads_as_names(cells: Cells) -> bool:
     return all(isinstance(cell, str) and not _NOT_A_NAME.search(cell.strip()) for cell in filled)
 
 
-def _usual_extent(sample: Sequence[Cells]) -> int:
-    return median_high(_extent(cells) for cells in sample)
+def _usual_width(sample: Sequence[Cells]) -> int:
+    return median_high(_width(cells) for cells in sample)
 
 
-def _extent(cells: Cells) -> int:
+def _width(cells: Cells) -> int:
     """Count the cells up to the last that holds anything."""
-    extent = len(cells)
-    while extent and is_blank(cells[extent - 1]):
-        extent -= 1
-    return extent
+    width = len(cells)
+    while width and is_blank(cells[width - 1]):
+        width -= 1
+    return width
 
 
 def _names(header: Cells) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from outliers.errors import OutliersError
-from outliers.sources.inputs import LONGEST_ROW, InputFile
+from outliers.sources.inputs import MAX_ROW_CHARACTERS, InputFile
 from outliers.sources.tables.rows import BARE_VALUE, Row
 
 _CHUNK = 1_000_000
@@ -22,8 +22,8 @@ def json_encoding(file: InputFile) -> str:
 
 def line_rows(file: InputFile) -> Iterator[Row]:
     with file.text(json_encoding(file), errors="replace") as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(LONGEST_ROW), ""), 1):
-            if len(line) == LONGEST_ROW:
+        for number, line in enumerate(iter(lambda: stream.readline(MAX_ROW_CHARACTERS), ""), 1):
+            if len(line) == MAX_ROW_CHARACTERS:
                 raise file.row_too_long()
             if line := line.strip(" \t\r\n\ufeff\x1a"):
                 yield _line_row(number, line)
@@ -33,7 +33,7 @@ def _line_row(number: int, line: str) -> Row:
     try:
         value, end = _decode(line)
     except (ValueError, RecursionError) as error:
-        return Row(number, {}, _fault(error))
+        return Row(number, {}, _describe(error))
     if end < len(line) and line[end:].strip() != ",":
         return Row(number, {}, "not valid JSON (more follows the first value)")
     return _row(number, value)
@@ -85,9 +85,9 @@ class _Scanner:
                 cut = error.pos > len(self._text) - 16 or error.msg.startswith("Unterminated")
                 if cut and self._read_more():
                     continue
-                raise self.error(_fault(error), error.pos) from error
+                raise self.error(_describe(error), error.pos) from error
             except (ValueError, RecursionError) as error:
-                raise self.error(_fault(error)) from error
+                raise self.error(_describe(error)) from error
             # A number near the end of the buffer may go on in the next one.
             if end < len(self._text) - 2 or not self._read_more():
                 start, self._at = self._at, end
@@ -99,7 +99,7 @@ class _Scanner:
 
     def _read_more(self) -> bool:
         pending = len(self._text) - self._at
-        if pending > LONGEST_ROW:
+        if pending > MAX_ROW_CHARACTERS:
             raise self._file.row_too_long()
         more = self._stream.read(max(_CHUNK, pending))
         if more:
@@ -112,7 +112,7 @@ def _row(number: int, value: Any) -> Row:
     return Row(number, value if isinstance(value, dict) else {BARE_VALUE: value})
 
 
-def _fault(error: Exception) -> str:
+def _describe(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "the JSON is nested too deeply"
     return f"not valid JSON ({getattr(error, 'msg', error)})"

@@ -27,12 +27,12 @@ def read_rows(
     """Yield the rows of a table, which may be gzipped or `-`. Empty rows are left out.
 
     `expect` names columns that the table may have, which helps to find its header, separator
-    and sheet. A broken row is an error, unless `tolerant`: then it comes with its `fault`.
+    and sheet. A broken row is an error, unless `tolerant`: then it comes with its `error`.
     """
     file = as_input(source)
     for row in _rows(file, expect):
-        if row.fault and not tolerant:
-            raise OutliersError(f"{file.label}, line {row.line}: {row.fault}")
+        if row.error and not tolerant:
+            raise OutliersError(f"{file.label}, line {row.line}: {row.error}")
         yield row
 
 

@@ -1,4 +1,4 @@
-"""A table's rows and the names of its columns."""
+"""A table's rows, their cells and the names of its columns."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ class Row(NamedTuple):
     line: int
     """Where it starts, from 1: the line, the sheet's row, or the place in an array or Parquet."""
     cells: dict[str, Any]
-    fault: str = ""
+    error: str = ""
     """Why the row could not be read. Only a tolerant reader yields such rows."""
 
     def get(self, *names: str) -> Any:
@@ -36,3 +36,15 @@ def find_column(columns: Iterable[str], *names: str) -> str | None:
 
 def folded(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", name).strip().casefold()
+
+
+def is_blank(cell: Any) -> bool:
+    """pandas writes a missing value as NaN, the one value that differs from itself."""
+    return not cell.strip() if isinstance(cell, str) else cell is None or cell != cell
+
+
+def cell_text(cell: Any) -> str:
+    """A spreadsheet keeps the id 7 as 7.0."""
+    if is_blank(cell):
+        return ""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

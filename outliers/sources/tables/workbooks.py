@@ -21,7 +21,7 @@ from outliers.sources.tables.grids import (
     holds_url,
 )
 
-MOST_UNPACKED_BYTES = 2_000_000_000
+MAX_UNPACKED_BYTES = 2_000_000_000
 
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, OSError, EOFError)
 
@@ -41,11 +41,11 @@ def excel_sheet(file: InputFile, expect: Collection[str]) -> tuple[str, Grid]:
             sheet = book.get_sheet_by_name(name)
             first = sheet.start[0] + 1 if sheet.start else 1
             rows = enumerate(sheet.to_python(skip_empty_area=True), first)
-            return ((line, [_plain(cell) for cell in row]) for line, row in rows)
+            return ((line, [_plain_cell(cell) for cell in row]) for line, row in rows)
 
         if not book.sheet_names:
             raise OutliersError(f"{file.label} has no sheet")
-        name = _choose(book.sheet_names, grid, expect)
+        name = _choose_table(book.sheet_names, grid, expect)
         return name, grid(name)
     except (calamine.CalamineError, *_ZIP_DAMAGE) as error:
         raise OutliersError(f"{file.label} is not a readable workbook ({error})") from error
@@ -66,7 +66,7 @@ def zipped_grid(file: InputFile, expect: Collection[str]) -> Grid:
                 raise OutliersError(
                     f"{file.label} holds no CSV file; unpack it and give the folder"
                 )
-            return grid(_choose(names, grid, expect))
+            return grid(_choose_table(names, grid, expect))
     except _ZIP_DAMAGE as error:
         raise OutliersError(f"{file.label} is not a readable zip file ({error})") from error
 
@@ -76,24 +76,26 @@ def _is_table(name: str) -> bool:
 
 
 def _check_size(archive: zipfile.ZipFile, file: InputFile) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise OutliersError(f"{file.label} unpacks to more than 2 GB; save the table as CSV")
 
 
-def _choose(names: Sequence[str], grid: Callable[[str], Grid], expect: Collection[str]) -> str:
+def _choose_table(
+    names: Sequence[str], grid: Callable[[str], Grid], expect: Collection[str]
+) -> str:
     """Take the first table with an expected column, else the one most full of URLs if one is."""
 
-    def merits() -> Iterator[tuple[tuple[bool, int, bool], str]]:
+    def scores() -> Iterator[tuple[tuple[bool, int, bool], str]]:
         for name in names:
             sample = [cells for _, cells in islice(filled_rows(grid(name)), SAMPLE_ROWS)]
             named = bool(sample) and expected_header(sample, expect) is not None
             urls = sum(map(holds_url, sample)) if "url" in expect and not named else 0
             yield (named, urls, len(sample) > 1), name
 
-    return names[0] if len(names) == 1 else max(merits(), key=lambda pair: pair[0])[1]
+    return names[0] if len(names) == 1 else max(scores(), key=lambda pair: pair[0])[1]
 
 
-def _plain(cell: Any) -> Any:
+def _plain_cell(cell: Any) -> Any:
     """Excel keeps every number as a float, so the id 7 would otherwise come out as 7.0."""
     if isinstance(cell, float) and cell.is_integer():
         return int(cell)
