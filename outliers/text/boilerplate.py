@@ -19,20 +19,41 @@ class Role(IntEnum):
     """Part of the text, whatever its tag or id suggests."""
 
 
-_WORDS = {
-    Role.COMMENTS: "comment comments commentlist disqus reviews",
-    Role.BOILERPLATE: """nav navbar navigation navheader navfooter subnav topnav sidenav menu
-        submenu megamenu mainmenu dropdown
-        breadcrumb breadcrumbs pagination pager toolbar topbar masthead
-        sidebar sphinxsidebar rail quickview toc skip tooltip login share sharing social related
-        recommended recommendations trending popular promo ad ads advert advertisement sponsored
-        cta byline author bio meta tags signature feedback filter filters facets cart minicart
-        actions respond testimonial testimonials""",
-    Role.NOTICE: """footer copyright disclaimer disclosure cookie cookies consent gdpr onetrust
-        cookiebot modal popup dialog drawer offcanvas newsletter subscribe signup""",
+# The words in class names and ids, by the kind of box that they name.
+_KINDS = {
+    "navigation": (
+        Role.BOILERPLATE,
+        """nav navbar navigation navheader navfooter subnav topnav sidenav menu submenu megamenu
+        mainmenu breadcrumb breadcrumbs pagination pager minicart""",
+    ),
+    "controls": (
+        Role.BOILERPLATE,
+        """toolbar topbar masthead dropdown toc skip tooltip login quickview filter filters facets
+        actions feedback respond""",
+    ),
+    "buttons": (Role.BOILERPLATE, "share sharing social cart basket"),
+    "sidebar": (Role.BOILERPLATE, "sidebar sphinxsidebar rail promo cta testimonial testimonials"),
+    "related": (
+        Role.BOILERPLATE,
+        "related recommended recommendation recommendations similar upsell",
+    ),
+    "teasers": (Role.BOILERPLATE, "trending popular"),
+    "advert": (
+        Role.BOILERPLATE,
+        """ad ads advert adverts advertisement advertising adsbygoogle adslot adbox adunit sponsor
+        sponsored dfp taboola outbrain werbung anzeige publicidad""",
+    ),
+    "byline": (Role.BOILERPLATE, "byline author bio meta tags signature"),
+    "comments": (Role.COMMENTS, "comment comments commentlist disqus reviews"),
+    "footer": (Role.NOTICE, "footer contentinfo copyright disclaimer disclosure"),
+    "consent": (Role.NOTICE, "cookie cookies consent gdpr onetrust cookiebot newsletter"),
+    "overlay": (Role.NOTICE, "modal popup dialog drawer offcanvas subscribe signup"),
     # Documentation names a section after its heading, so its id="cookies" says nothing of its role.
-    Role.CONTENT: """sect1 sect2 sect3 sect4 refsect1 refsect2 refentry chapter footnote footnotes
-        admonition callout""",
+    "text": (
+        Role.CONTENT,
+        """sect1 sect2 sect3 sect4 refsect1 refsect2 refentry chapter footnote footnotes admonition
+        callout""",
+    ),
 }
 _WHOLE_NAMES = {
     Role.BOILERPLATE: "header site-header page-header top-header main-header hd",
@@ -56,9 +77,14 @@ def _by_word(table: dict[Role, str]) -> dict[str, Role]:
     return {word: role for role, words in table.items() for word in words.split()}
 
 
-_ROLE_OF_WORD = _by_word(_WORDS)
+_ROLE_OF_WORD = {word: role for role, words in _KINDS.values() for word in words.split()}
 _ROLE_OF_WHOLE_NAME = _by_word(_WHOLE_NAMES)
 _ROLE_OF_ARIA = _by_word(_ARIA)
+
+
+def boilerplate_words(*kinds: str) -> frozenset[str]:
+    """Return the words that name these kinds of box, such as "navigation" or "advert"."""
+    return frozenset(word for kind in kinds for word in _KINDS[kind][1].split())
 
 
 def role_of(attributes: dict[str, str | None], *, trust_id: bool) -> Role:

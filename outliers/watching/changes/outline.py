@@ -9,7 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from outliers.text.blocks import BLOCK_TAGS
-from outliers.text.boilerplate import Role, role_of
+from outliers.text.boilerplate import Role, boilerplate_words, role_of
 from outliers.watching.changes.digests import digest
 from outliers.watching.changes.links import destination
 from outliers.watching.changes.snapshots import Block, Zone
@@ -21,15 +21,9 @@ _ALWAYS_RECORDS = {"li", "tr", "article"}
 _MAY_BE_RECORDS = {"div", "section", "a", "dl", "table", "details", "figure", "blockquote", "p"}
 _SIDE_TAGS = {"aside", "header", "footer", "form", "dialog", *_CONTROLS}
 _RECORD_NAMES = {"post", "comment", "item", "card", "message", "thread", "result"}
-_ADVERT_NAMES = set(
-    """ad ads advert adverts advertisement advertising adsbygoogle adslot adbox adunit sponsor
-    sponsored dfp taboola outbrain werbung anzeige publicidad""".split()  # noqa: SIM905
-)
+_ADVERT_NAMES = boilerplate_words("advert")
 _NOT_ADVERT_NAMES = {"hoc", "free"}
-_FURNITURE_NAMES = set(
-    """nav navbar navigation menu breadcrumb breadcrumbs related recommended recommendations
-    trending popular minicart ticker cookie cookies consent newsletter""".split()  # noqa: SIM905
-)
+_FURNITURE_NAMES = boilerplate_words("navigation", "related", "teasers", "consent")
 _ADVERT_LABEL = re.compile(
     r"\[?(?:ad|advert|advertisement|sponsored(?: links?| content| post)?|promoted|anzeige|werbung"
     r"|publicité|publicidad|pubblicità|реклама|广告|広告)(?:$|\s*[]:：|·–—]|\s+-\s)|sponsored by\b",

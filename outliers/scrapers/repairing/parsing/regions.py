@@ -1,25 +1,27 @@
 """What lies round each element: its part of the page, its label, and the page's main heading."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from outliers.scrapers.repairing.parsing.outline import Outline
 from outliers.scrapers.repairing.parsing.texts import key_of
+from outliers.text.boilerplate import boilerplate_words
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LONGEST_LABEL = 40
 _FURNITURE = (
-    (("nav",), "nav navigation menu breadcrumb navbar pagination"),
-    (("footer",), "footer contentinfo"),
-    (("aside",), "sidebar related recommended recommendation similar promo popular also recent"),
-    (("button", "select", "dialog"), "modal cookie consent newsletter share social cart basket"),
-    (("figcaption",), "caption credit comment"),
+    (("nav",), boilerplate_words("navigation")),
+    (("footer",), boilerplate_words("footer")),
+    (("aside",), boilerplate_words("sidebar", "related", "teasers")),
+    (("button", "select", "dialog"), boilerplate_words("buttons", "consent", "overlay")),
+    (("figcaption",), {"caption", "credit", "comment"}),
 )
 _FORMS = (("h1",), HEADINGS[1:], ("p",), ("li",), ("td", "dd"), ("th", "dt", "label"), ("a",))
 SUPERSEDED = "old was original compare strike strikethrough rrp msrp previous"
-_OTHER_ITEMS = "related recommended recommendation similar upsell"
+_OTHER_ITEMS = boilerplate_words("related")
 _OTHER_ITEMS_HEADING = re.compile(
     r"^(?:related|similar|recommended)\b|\b(?:also (?:bought|like|viewed)|others bought)\b", re.I
 )
@@ -35,10 +37,10 @@ class Regions:
     def _within(self, mask: np.ndarray) -> np.ndarray:
         return mask | self.page.below(mask)
 
-    def _named(self, words: str) -> np.ndarray:
+    def _named(self, words: Iterable[str]) -> np.ndarray:
         """Mark the elements with one of these names, but no wrapper such as `.has-sidebar`."""
         page = self.page
-        named = page.mask(index for word in words.split() for index in page.by_word.get(word, ()))
+        named = page.mask(index for word in words for index in page.by_word.get(word, ()))
         if self.heading is not None:
             named[page.ancestors(self.heading)] = False
         return named & (page.length * 2 <= page.length[0])
@@ -141,7 +143,7 @@ class Regions:
     @cached_property
     def superseded(self) -> np.ndarray:
         """Mark what is struck out or named as a former value, as a price before a sale is."""
-        named = self._named(SUPERSEDED) & (self.page.length < _LONGEST_LABEL)
+        named = self._named(SUPERSEDED.split()) & (self.page.length < _LONGEST_LABEL)
         return self._within(named) | self.struck
 
     @cached_property
@@ -184,7 +186,7 @@ class Regions:
         """Give the text that names each element: its column's header, a `dt`, or "Price:"."""
         page = self.page
         labels = [""] * len(page)
-        namers = self._within(page.tagged("th", "dt", "label")) | self._named("label key")
+        namers = self._within(page.tagged("th", "dt", "label")) | self._named(("label", "key"))
         first_cells = page.tagged("td") & (np.array(page.nth_child) == 1)
         pairs = np.bincount(page.parent, minlength=len(page))[page.parent] == 2
         naming = (namers | self._within(first_cells & pairs)).tolist()
