@@ -17,8 +17,8 @@ from outliers.scrapers.scraping.paths import FieldPaths
 from outliers.scrapers.scraping.readings import read_page
 from outliers.scrapers.selectors import parse_page, records_of
 from outliers.scrapers.verifying import Profile
-from outliers.scrapers.verifying.profile import altered
-from outliers.scrapers.verifying.profile_file import is_profile, load_profile
+from outliers.scrapers.verifying.profile import altered, load_profile
+from outliers.scrapers.verifying.profile_file import is_profile
 from outliers.sources.inputs import as_input
 from outliers.sources.records import read_records
 from outliers.text.content import Problem

@@ -8,6 +8,10 @@ from outliers.errors import OutliersError
 from outliers.files import PathLike, write_text
 from outliers.scrapers.recipe_file import new_recipe, parse_recipe, with_layouts
 from outliers.scrapers.recipe_layouts import MOST_LAYOUTS, Layout, Template
+from outliers.scrapers.repairing import derive
+from outliers.scrapers.repairing.inputs.examples import texts_in
+from outliers.scrapers.scraping.paths import FieldPaths
+from outliers.scrapers.scraping.readings import finished, read_page
 from outliers.scrapers.selectors import parse_page, records_of, require_markup
 
 
@@ -41,9 +45,6 @@ class Recipe:
 
         With `repeated`, the page holds many records, and the examples come from one or more.
         """
-        from outliers.scrapers.repairing import derive
-        from outliers.scrapers.repairing.inputs.examples import texts_in
-
         if not examples or not isinstance(examples, Mapping):
             raise OutliersError('give a value of each field, such as {"price": "$19.99"}')
         values = {name: texts_in(given) for name, given in examples.items()}
@@ -62,9 +63,6 @@ class Recipe:
 
         Fields of type `url` are made absolute against `url`.
         """
-        from outliers.scrapers.scraping.paths import FieldPaths
-        from outliers.scrapers.scraping.readings import finished, read_page
-
         require_markup(html, "extract")
         reading = read_page(
             parse_page(html), url, self._template, self._layouts, None, FieldPaths()

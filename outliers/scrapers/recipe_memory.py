@@ -13,6 +13,7 @@ from outliers.files import PathLike, replacing
 from outliers.scrapers.recipe_layouts import Layout, Record
 from outliers.scrapers.selectors import compile_selector
 from outliers.scrapers.verifying import Profile
+from outliers.scrapers.verifying.profile import restored, stored
 from outliers.scrapers.verifying.profile_file import profile_as_json, profile_from_json
 
 T = TypeVar("T")
@@ -74,7 +75,7 @@ def _memory(data: Any, label: str) -> Memory:
         raise OutliersError(f"{label} is of version {data['version']}; it needs a newer outliers")
     try:
         return Memory(
-            profile_from_json(data["profile"], label) if data["profile"] else None,
+            restored(profile_from_json(data["profile"], label)) if data["profile"] else None,
             [
                 GoodPage(_of(str, page["id"]), _of(str, page["html"]), _layout(page["layout"]))
                 for page in data["pages"]
@@ -112,7 +113,7 @@ def save_memory(recipe: PathLike, memory: Memory) -> None:
     data = {
         "format": FORMAT,
         "version": VERSION,
-        "profile": memory.profile and profile_as_json(memory.profile),
+        "profile": memory.profile and profile_as_json(stored(memory.profile)),
         "pages": [asdict(page) for page in memory.pages],
         "records": memory.records,
         "layouts": [asdict(layout) for layout in memory.layouts],

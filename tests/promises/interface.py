@@ -8,7 +8,7 @@ import click
 import outliers
 from outliers.cli.main import outliers as root
 from outliers.scrapers.repairing.results import Candidate, Sighting
-from outliers.scrapers.verifying.profile import FieldProfile
+from outliers.scrapers.verifying.field_profile import FieldProfile
 from outliers.watching.changes.differences import Edit, Held
 
 # The other classes are results: users read them, and do not make them.

@@ -11,6 +11,7 @@ from outliers.scrapers.recipe_file import LONGEST_RECIPE
 from outliers.scrapers.recipe_layouts import MOST_LAYOUTS, Layout
 from outliers.scrapers.recipe_memory import GoodPage, load_memory, memory_path
 from outliers.scrapers.verifying import Profile
+from outliers.scrapers.verifying.profile import stored
 from outliers.scrapers.verifying.profile_file import profile_as_json
 from tests.mistyping import mistyped
 from tests.shop import RECIPE, listing, new_page, old_page, product
@@ -146,7 +147,7 @@ def test_a_version_1_memory_opens_whole():
     ]
     assert memory.records == {f"{number}.html": [item] for number, item in enumerate(items)}
     assert memory.layouts == memory.in_use == [NEW, OLD]
-    assert profile_as_json(memory.profile) == profile_as_json(Profile.build(items))
+    assert profile_as_json(stored(memory.profile)) == profile_as_json(Profile.build(items))
 
 
 def save_edited_memory(edit):

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from outliers.scrapers.verifying.habits import Habits
+from outliers.scrapers.verifying.significance import chance_of_rise
 from outliers.scrapers.verifying.verdicts import Status
+from outliers.scrapers.verifying.wording import percent, portion, quoted
 
 ODD, PLAINLY_ODD = 0.5, 0.95
 
@@ -49,3 +51,30 @@ class Comparison:
 def severity(share: float) -> Status:
     """A fault in a quarter of the values makes a field unusable."""
     return "broken" if share >= 0.25 else "warning"
+
+
+def rise_alarm(
+    field: Comparison,
+    test: Callable[[str], object],
+    words: tuple[str, str],
+    min_share: float,
+    max_p_value: float,
+) -> Fault | None:
+    """Raise an alarm if significantly more values pass `test` than good ones did.
+
+    `words` are the plural of a verb, and a phrase that starts with its singular.
+    """
+    share = field.share(test)
+    before = field.good_share(test) if share else 0
+    good, new = field.good.counts.total(), len(field.values)
+    if share * new < 1.5 or share < min_share + min(3 * before, (1 + before) / 2):
+        return None
+    if chance_of_rise(round(before * good), good, round(share * new), new) > max_p_value:
+        return None
+    verb, phrase = words
+    return Fault(
+        severity(share - before),
+        f"{percent(share)} of values {verb} {phrase.partition(' ')[2]}, against {portion(before)} "
+        f"of the good ones, such as {quoted(field.example(test))}",
+        lambda value: phrase if test(value) else None,
+    )

@@ -5,7 +5,8 @@ from statistics import median_low
 
 from outliers.phrases import counted
 from outliers.scrapers.verifying.comparison import Fault
-from outliers.scrapers.verifying.profile import FieldProfile, Profile, rules_of
+from outliers.scrapers.verifying.field_profile import FieldProfile
+from outliers.scrapers.verifying.profile import Profile, rules_of
 from outliers.scrapers.verifying.significance import chance_of_rise
 from outliers.scrapers.verifying.wording import percent
 

@@ -1,32 +1,24 @@
 """What a scraper's fields look like when it works."""
 
-import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
+from outliers.scrapers.verifying.field_profile import (
+    KEPT_VALUES,
+    FieldProfile,
+    blended_sample,
+    habits_of,
+)
 from outliers.scrapers.verifying.fit import Fit, fit_to
-from outliers.scrapers.verifying.habits import Habits
+from outliers.scrapers.verifying.profile_file import StoredProfile, read_profile, write_profile
 from outliers.scrapers.verifying.rules import Rules
 from outliers.scrapers.verifying.tally import Records, Tally
+from outliers.sources.inputs import Readable
 
-KEPT_VALUES = 500
 KEPT_RUNS = 20
-_LEAST_SHARE_OF_LATEST = 0.25
-
-
-@dataclass(frozen=True)
-class FieldProfile:
-    filled: tuple[int, ...]
-    """How many records had a value, in each of the latest runs since the field appeared."""
-    sample: tuple[str, ...]
-
-    @cached_property
-    def _habits(self) -> Habits:
-        return Habits(self.sample)
 
 
 @dataclass(init=False, repr=False)
@@ -54,14 +46,10 @@ class Profile:
 
     @classmethod
     def load(cls, path: PathLike) -> "Profile":
-        from outliers.scrapers.verifying.profile_file import load_profile
-
         return load_profile(path)
 
     def save(self, path: PathLike) -> None:
-        from outliers.scrapers.verifying.profile_file import save_profile
-
-        save_profile(self, path)
+        write_profile(stored(self), path)
 
     def with_rules(self, rules: Mapping[str, Any]) -> "Profile":
         """Return a profile with these rules in place of its own."""
@@ -89,24 +77,26 @@ def altered(
     return other
 
 
+def stored(profile: Profile) -> StoredProfile:
+    return StoredProfile(profile.runs, profile.fields, profile._rules)
+
+
+def restored(data: StoredProfile) -> Profile:
+    return altered(Profile(), runs=data.runs, fields=data.fields, rules=data.rules)
+
+
+def load_profile(source: Readable) -> Profile:
+    return restored(read_profile(source))
+
+
 def rules_of(profile: Profile) -> Rules:
     return profile._rules
-
-
-def habits_of(field: FieldProfile) -> Habits:
-    return field._habits
-
-
-def latest_values(field: FieldProfile) -> tuple[str, ...]:
-    """Return values of the last of several runs, which end the sample."""
-    count = min(field.filled[-1], round(_LEAST_SHARE_OF_LATEST * KEPT_VALUES))
-    return field.sample[-count:] if count and len(field.filled) > 1 else ()
 
 
 def fit_field(profile: Profile, name: str, values: Iterable[Any]) -> Fit:
     """Say how well a few values, one a record, fit a field."""
     known = profile.fields.get(name)
-    return fit_to(known._habits if known and known.sample else None, values)
+    return fit_to(habits_of(known) if known and known.sample else None, values)
 
 
 def tally_for(profile: Profile) -> Tally:
@@ -119,14 +109,14 @@ def with_run(profile: Profile, run: Tally) -> Profile:
         raise OutliersError(
             "the good run has no records with a value; give a run that is known to be right"
         )
-    share = max(run.records / (run.records + sum(profile.runs)), _LEAST_SHARE_OF_LATEST)
+    share = run.records / (run.records + sum(profile.runs))
     fields = {}
     for name in dict.fromkeys([*profile.fields, *run.fields]):
         earlier, latest = profile.fields.get(name, FieldProfile((), ())), run.field(name)
         filled = (*earlier.filled, latest.filled)[-KEPT_RUNS:]
         values = [text for _, text in latest.sample(KEPT_VALUES)]
         if any(filled):
-            fields[name] = FieldProfile(filled, _blend(earlier.sample, values, share))
+            fields[name] = FieldProfile(filled, blended_sample(earlier.sample, values, share))
         elif name in run.keys and not is_parent(name, run.fields):
             fields[name] = FieldProfile(filled, ())
     return altered(profile, runs=(*profile.runs, run.records)[-KEPT_RUNS:], fields=fields)
@@ -134,14 +124,3 @@ def with_run(profile: Profile, run: Tally) -> Profile:
 
 def is_parent(name: str, names: Iterable[str]) -> bool:
     return any(other.startswith(f"{name}.") for other in names)
-
-
-def _blend(earlier: Sequence[str], latest: Sequence[str], share: float) -> tuple[str, ...]:
-    """Fill the sample from both, with `share` of it for the latest run."""
-    from_latest = min(len(latest), max(round(share * KEPT_VALUES), KEPT_VALUES - len(earlier)))
-    return _draw(earlier, KEPT_VALUES - from_latest) + _draw(latest, from_latest)
-
-
-def _draw(values: Sequence[str], most: int) -> tuple[str, ...]:
-    places = random.Random(len(values)).sample(range(len(values)), min(most, len(values)))
-    return tuple(values[place] for place in sorted(places))

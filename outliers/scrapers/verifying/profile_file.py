@@ -3,17 +3,12 @@
 import json
 import re
 import tomllib
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike, write_text
-from outliers.scrapers.verifying.profile import (
-    KEPT_VALUES,
-    FieldProfile,
-    Profile,
-    altered,
-    rules_of,
-)
+from outliers.scrapers.verifying.field_profile import KEPT_VALUES, FieldProfile
 from outliers.scrapers.verifying.rules import Rules
 from outliers.scrapers.verifying.values import clipped
 from outliers.sources.inputs import InputFile, Readable, as_input
@@ -22,6 +17,12 @@ FORMAT = "outliers-profile"
 VERSION = 1
 _KEYS = ("format", "version", "rules", "runs", "fields")
 _MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
+
+
+class StoredProfile(NamedTuple):
+    runs: tuple[int, ...]
+    fields: Mapping[str, FieldProfile]
+    rules: Rules
 
 
 def is_profile(file: InputFile) -> bool:
@@ -35,7 +36,7 @@ def is_profile(file: InputFile) -> bool:
     )
 
 
-def load_profile(source: Readable) -> Profile:
+def read_profile(source: Readable) -> StoredProfile:
     file = as_input(source)
     if not is_profile(file):
         raise OutliersError(f"{file.label} is not a profile; make one with --save-profile")
@@ -62,15 +63,15 @@ def _read_json(file: InputFile) -> Any:
         raise OutliersError(f"{file.label} is not valid JSON ({error})") from error
 
 
-def save_profile(profile: Profile, path: PathLike) -> None:
+def write_profile(profile: StoredProfile, path: PathLike) -> None:
     write_text(path, json.dumps(profile_as_json(profile), ensure_ascii=False, indent=2) + "\n")
 
 
-def profile_as_json(profile: Profile) -> dict[str, Any]:
+def profile_as_json(profile: StoredProfile) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "rules": rules_of(profile).as_json(),
+        "rules": profile.rules.as_json(),
         "runs": list(profile.runs),
         "fields": {
             name: {"filled": list(field.filled), "sample": list(field.sample)}
@@ -79,7 +80,7 @@ def profile_as_json(profile: Profile) -> dict[str, Any]:
     }
 
 
-def profile_from_json(data: Any, label: str) -> Profile:
+def profile_from_json(data: Any, label: str) -> StoredProfile:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise OutliersError(f"{label} is not a profile; make one with --save-profile")
     version = data.get("version")
@@ -92,8 +93,7 @@ def profile_from_json(data: Any, label: str) -> Profile:
     runs, fields = data.get("runs", []), data.get("fields", {})
     if not _are_counts(runs) or 0 in runs or not isinstance(fields, dict):
         raise OutliersError(f"{label}: its runs or fields are damaged; build it again")
-    return altered(
-        Profile(),
+    return StoredProfile(
         runs=tuple(runs),
         fields={
             name: _field(field, runs, f"{label}, field {name}") for name, field in fields.items()

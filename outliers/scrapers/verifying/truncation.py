@@ -1,10 +1,14 @@
-"""Values that were cut at a fixed length."""
+"""Values that were cut at a fixed length, or with an ellipsis."""
 
-from outliers.scrapers.verifying.comparison import Comparison, Fault, severity
+import re
+
+from outliers.scrapers.verifying.comparison import Comparison, Fault, rise_alarm, severity
 from outliers.scrapers.verifying.significance import chance_of_rise
 from outliers.scrapers.verifying.traits import LETTERS, traits_of
 from outliers.scrapers.verifying.values import unclipped
 from outliers.scrapers.verifying.wording import percent, quoted
+
+_ELLIPSIS = re.compile(r"(?:\.\.\.|…)\W{0,2}(?:(?:read |see |show )?more\W{0,2})?$", re.IGNORECASE)
 
 
 def cut_short(field: Comparison) -> Fault | None:
@@ -48,3 +52,9 @@ def _are_fragments(field: Comparison, cut: list[str]) -> bool:
         )
     endings = {value.rpartition(" ")[2] for value in cut if value[-1].isalpha()}
     return signs >= 0.2 * len(cut) or len(endings) >= max(8, 0.5 * len(cut))
+
+
+def ellipses(field: Comparison) -> Fault | None:
+    return rise_alarm(
+        field, _ELLIPSIS.search, ("are", "is cut short with an ellipsis"), 0.15, 0.005
+    )

@@ -7,10 +7,16 @@ from functools import cache
 
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
-from outliers.scrapers.verifying import checks, dates, looks, scale, truncation
+from outliers.scrapers.verifying.block_pages import block_page_text
+from outliers.scrapers.verifying.checks import doubled, leaked_debris, leaked_label
 from outliers.scrapers.verifying.comparison import PLAINLY_ODD, Comparison, Fault
+from outliers.scrapers.verifying.constants import one_value
+from outliers.scrapers.verifying.dates import respelled_dates
 from outliers.scrapers.verifying.describing import difference, typical
+from outliers.scrapers.verifying.field_profile import FieldProfile, habits_of, latest_values
+from outliers.scrapers.verifying.formatting import lost_habit
 from outliers.scrapers.verifying.habits import Habits
+from outliers.scrapers.verifying.looks import changed_look, odd_part
 from outliers.scrapers.verifying.neighbours import Neighbour, with_neighbours
 from outliers.scrapers.verifying.presence import (
     count_fault,
@@ -19,17 +25,17 @@ from outliers.scrapers.verifying.presence import (
     novelty_fault,
 )
 from outliers.scrapers.verifying.profile import (
-    FieldProfile,
     Profile,
-    habits_of,
     is_parent,
-    latest_values,
+    load_profile,
     rules_of,
     tally_for,
     with_run,
 )
-from outliers.scrapers.verifying.profile_file import is_profile, load_profile
+from outliers.scrapers.verifying.profile_file import is_profile
+from outliers.scrapers.verifying.scale import other_scale
 from outliers.scrapers.verifying.tally import LISTED_ROWS, Records, Tally
+from outliers.scrapers.verifying.truncation import cut_short, ellipses
 from outliers.scrapers.verifying.verdicts import STATUSES, FieldVerdict, OddRow, Verdict, worst
 from outliers.scrapers.verifying.vewra import vewra_fault
 from outliers.scrapers.verifying.wording import commonest, quoted
@@ -40,17 +46,17 @@ METHODS = ("adaptive", "vewra")
 LEAST_GOOD, LEAST_NEW = 15, 5
 _EXAMPLES = 8
 _CHECKS = (
-    checks.leaked_debris,
-    checks.error_pages,
-    checks.doubled,
-    checks.ellipses,
-    checks.leaked_label,
-    truncation.cut_short,
-    checks.one_value,
-    scale.other_scale,
-    looks.changed_look,
-    looks.odd_part,
-    checks.lost_habit,
+    leaked_debris,
+    block_page_text,
+    doubled,
+    ellipses,
+    leaked_label,
+    cut_short,
+    one_value,
+    other_scale,
+    changed_look,
+    odd_part,
+    lost_habit,
 )
 _UNKNOWN = FieldProfile((), ())
 
@@ -130,7 +136,7 @@ def _lasting_fault(field: Comparison, good: FieldProfile) -> Fault | None:
 
 def _own_fault(field: Comparison) -> Fault | None:
     """The plainest explanation gives the reason, and the gravest the status."""
-    if respelled := dates.respelled_dates(field):
+    if respelled := respelled_dates(field):
         return respelled
     faults = [fault for check in _CHECKS if (fault := check(field))]
     return replace(faults[0], status=worst(fault.status for fault in faults)) if faults else None

@@ -5,10 +5,24 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from outliers.scrapers.verifying import vewra_patterns as types
 from outliers.scrapers.verifying.comparison import Fault
 from outliers.scrapers.verifying.values import unclipped
-from outliers.scrapers.verifying.vewra_patterns import Pattern
+from outliers.scrapers.verifying.vewra_patterns import (
+    ALL_LOWERCASE,
+    ALL_UPPERCASE,
+    ALPHABETIC,
+    ALPHANUMERIC,
+    CAPITALIZED,
+    DECIMAL,
+    INTEGER,
+    PUNCTUATION,
+    WILDCARD,
+    Pattern,
+    learn_patterns,
+    pattern_length,
+    token_type,
+    tokens_of,
+)
 
 CRITICAL = 9.488
 """Chi-square with four degrees of freedom, at 0.05."""
@@ -16,11 +30,11 @@ FEATURES = ("letter density", "punctuation density", "digit density", "word leng
 
 _LEAST_EXPECTED = 0.01
 _PLENTY_BASE = 4
-_EVERY_GROUP = {types.PUNCTUATION, types.WILDCARD}
+_EVERY_GROUP = {PUNCTUATION, WILDCARD}
 _GROUPS = (
-    {types.ALPHABETIC, types.ALL_UPPERCASE, types.ALL_LOWERCASE, types.CAPITALIZED} | _EVERY_GROUP,
-    {types.INTEGER, types.DECIMAL} | _EVERY_GROUP,
-    {types.ALPHANUMERIC} | _EVERY_GROUP,
+    {ALPHABETIC, ALL_UPPERCASE, ALL_LOWERCASE, CAPITALIZED} | _EVERY_GROUP,
+    {INTEGER, DECIMAL} | _EVERY_GROUP,
+    {ALPHANUMERIC} | _EVERY_GROUP,
 )
 
 
@@ -101,7 +115,7 @@ def means(values: Sequence[str]) -> list[float]:
 
 def _features(value: str) -> tuple[float, ...]:
     text, length = unclipped(value)
-    tokens = types.tokens_of(text)
+    tokens = tokens_of(text)
     words = [len(token) for token in tokens if token[0].isalnum()]
     letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
     marks = len(text) - letters - digits - text.count(" ")
@@ -110,8 +124,8 @@ def _features(value: str) -> tuple[float, ...]:
 
 
 def _patterns(values: Sequence[str]) -> dict[Pattern, int]:
-    records = [tuple(map(types.token_type, types.tokens_of(unclipped(v)[0]))) for v in values]
-    return types.learn_patterns(records, types.pattern_length(records))
+    records = [tuple(map(token_type, tokens_of(unclipped(v)[0]))) for v in values]
+    return learn_patterns(records, pattern_length(records))
 
 
 def pruned(patterns: dict[Pattern, int], length: int) -> Counter[Pattern]:

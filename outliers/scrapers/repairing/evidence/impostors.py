@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import regex
 
+from outliers.scrapers.repairing.evidence.field_on_page import FieldOnPage
 from outliers.scrapers.repairing.evidence.shortlist import Place
 from outliers.scrapers.repairing.parsing.page import Page
 from outliers.scrapers.repairing.parsing.regions import SUPERSEDED
 from outliers.scrapers.repairing.parsing.texts import is_figure
-
-if TYPE_CHECKING:
-    from outliers.scrapers.repairing.evidence.search import Search
 
 _CURRENCY = regex.compile(r"\p{Sc}")
 _OTHER_UNIT = regex.compile(r"[%★/]|^\D*$|\b(?!dollar|euro|pound)\p{Ll}{4}")
@@ -20,16 +17,16 @@ _CURRENT = "now today only sale"
 _TIES = ("label", "named by label", "own name", "old names", "declared", "declared by name")
 
 
-def rule_out_impostors(places: list[Place], search: "Search") -> list[Place]:
-    good = search.field.values.texts
+def rule_out_impostors(places: list[Place], subject: FieldOnPage) -> list[Place]:
+    good = subject.field.values.texts
     are_figures = all(map(is_figure, good))
     is_money = all(map(_CURRENCY.search, good))
-    words = search.field.name_words | search.field.selector_words
+    words = subject.field.name_words | subject.field.selector_words
     is_no_price = "price" not in words and not any(map(_CURRENCY.search, good))
     is_elsewhere = (
         are_figures
-        and not search.is_in_old_markup
-        and any(_shows_old_value(place, search.page) for place in places)
+        and not subject.is_in_old_markup
+        and any(_shows_old_value(place, subject.page) for place in places)
     )
 
     def is_impostor(place: Place) -> bool:
@@ -39,7 +36,7 @@ def rule_out_impostors(places: list[Place], search: "Search") -> list[Place]:
         # A figure or an address says nothing of itself, so its name decides.
         if amount("other name", 0) > 0.5 and (are_figures or place.getter.attribute):
             return True
-        if _is_another_items(place, search):
+        if _is_another_items(place, subject):
             return True
         if len(place.texts) > 1 or not are_figures or amount("found"):
             return False
@@ -48,20 +45,20 @@ def rule_out_impostors(places: list[Place], search: "Search") -> list[Place]:
             return True
         if is_no_price and _CURRENCY.search(text) and not any(map(amount, _TIES)):
             return True
-        regions = search.page.regions
+        regions = subject.page.regions
         former = regions.struck if amount("old selector") else regions.superseded
-        if not search.was_superseded and former[place.elements[0]]:
+        if not subject.was_superseded and former[place.elements[0]]:
             return True
-        return _has_foreign_label(place, search, is_elsewhere)
+        return _has_foreign_label(place, subject, is_elsewhere)
 
     return [replace(one, is_ruled_out=True) if is_impostor(one) else one for one in places]
 
 
-def _is_another_items(place: Place, search: "Search") -> bool:
-    old = search.old
+def _is_another_items(place: Place, subject: FieldOnPage) -> bool:
+    old = subject.old
     if old is None or len(old) > 1 or not isinstance(old.page, Page):
         return False
-    was, now = old.page.regions.other_items, search.page.regions.other_items
+    was, now = old.page.regions.other_items, subject.page.regions.other_items
     return not was[old.elements[0]] and bool(now[list(place.elements)].all())
 
 
@@ -78,9 +75,9 @@ def _has_word(texts: Sequence[str], words: str) -> bool:
     return not set(words.split()).isdisjoint(regex.findall(r"\w+", " ".join(texts).lower()))
 
 
-def _has_foreign_label(place: Place, search: "Search", is_elsewhere: bool) -> bool:
+def _has_foreign_label(place: Place, subject: FieldOnPage, is_elsewhere: bool) -> bool:
     """A figure labelled "Shipping:" is no price, unless something other than its look says so."""
-    amount, page = place.evidence.get, search.page
+    amount, page = place.evidence.get, subject.page
     if amount("lead-in", 0) > 0.3 or amount("label") or amount("named by label"):
         return False
     element = place.elements[0]

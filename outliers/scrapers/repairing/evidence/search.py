@@ -1,13 +1,13 @@
 """Weigh every place on one page for one field, against the chance that it is nowhere."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from outliers.scrapers.repairing.evidence import content, context
 from outliers.scrapers.repairing.evidence.content import Evidence
+from outliers.scrapers.repairing.evidence.field_on_page import FieldOnPage
 from outliers.scrapers.repairing.evidence.impostors import rule_out_impostors
 from outliers.scrapers.repairing.evidence.old_context import OldContext
 from outliers.scrapers.repairing.evidence.shortlist import Shortlist, best_places
@@ -18,16 +18,13 @@ from outliers.scrapers.repairing.parsing.matches import (
     OWN_TEXT,
     TEXT,
     Getter,
-    Matches,
     script_matches,
-    selected_matches,
 )
 from outliers.scrapers.repairing.parsing.outline import UNSEEN
 from outliers.scrapers.repairing.parsing.page import Page
 from outliers.scrapers.repairing.parsing.texts import is_figure, key_of
 
 _FOUND = 0.5
-_POSITIONAL = re.compile(r"nth-|first|last|\[\d")
 _AS_KNOWN = ("old selector", "found", "found exactly", "same markup", "same place")
 _KINDRED_ATTRIBUTES = (
     ("src", "data-src", "data-lazy-src", "data-original"),
@@ -35,18 +32,11 @@ _KINDRED_ATTRIBUTES = (
 )
 
 
-class Search:
+class Search(FieldOnPage):
     def __init__(self, field: Field, page: Page, twin: Example | None) -> None:
-        self.field, self.page, self.twin = field, page, twin
-        self.old = field.old_matches(twin)
-        self.wanted = twin.values[field.name] if twin and len(twin.values[field.name]) else None
+        super().__init__(field, page, twin)
         self._naming = context.Naming(field, self.old, page)
         self._old_context = OldContext(self.old, page) if self.old else None
-
-    @cached_property
-    def current(self) -> Matches:
-        """Give what the old selector matches now."""
-        return selected_matches(self.page, self.field.selector, self.page.scopes(self.field.each))
 
     @cached_property
     def tables(self) -> list[tuple[Groups, Evidence]]:
@@ -72,27 +62,6 @@ class Search:
             )
         places = [place for table in self.tables for place in best_places(*table)]
         return Shortlist(sorted(rule_out_impostors(places, self), key=lambda place: -place.odds))
-
-    def is_as_known(self, texts: Sequence[str]) -> bool:
-        """Tell whether these are the very values that the page had, and none is struck out."""
-        if not self.wanted or list(map(key_of, texts)) != self.wanted.keys:
-            return False
-        return self.was_superseded or not self.page.regions.superseded[self.current.elements].all()
-
-    @cached_property
-    def is_in_old_markup(self) -> bool:
-        """Tell whether the old selector reaches its matches by the same tags and classes."""
-        if not (self.old and len(self.current)) or _POSITIONAL.search(self.field.selector.text):
-            return False
-        before, now = _markup_paths(self.old), _markup_paths(self.current)
-        has_names = any(len(look) > 1 for path in now for look in path)
-        return has_names and 2 * len(now & before) > len(now)
-
-    @cached_property
-    def was_superseded(self) -> bool:
-        if self._old_context:
-            return bool(self._old_context.was.regions.superseded[self._old_context.first])
-        return self.field.names_a_former_value
 
     def _groups(self) -> Iterator[Groups]:
         attribute = self.field.getter.attribute
@@ -209,14 +178,6 @@ class Search:
             key_of(run[:400]) for run, owner in runs if not (inside[owner] or is_figure(run))
         }
         return others, frozenset(outside - own)
-
-
-def _markup_paths(matches: Matches) -> set[tuple[tuple[str, ...], ...]]:
-    page = matches.page
-    return {
-        tuple(page.looks[one] for one in (index, *page.ancestors(index)[:-2]))
-        for index in matches.elements[:50].tolist()
-    }
 
 
 def _ramp(agreement: np.ndarray) -> np.ndarray:

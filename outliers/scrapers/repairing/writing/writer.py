@@ -50,7 +50,7 @@ class Style:
     """The form of the user's own selector, which the new one keeps."""
 
     xpath: bool = False
-    text_nodes: bool = False
+    reads_text_nodes: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _by_generated_names(target: Target, hints: Hints, style: Style) -> Iterator[
 
 
 def _is_valid(text: str) -> bool:
-    """Htmls have tags and attributes with names that no selector can spell."""
+    """Pages have tags and attributes with names that no selector can spell."""
     try:
         compile_selector(text)
     except OutliersError:
@@ -102,8 +102,8 @@ class _Writer:
         self.page = page = target.page
         self.wanted = np.unique(target.elements)
         one_run = bool((page.end_run - page.first_run == 1)[self.wanted].all())
-        self.text_nodes = target.getter.own_text or (style.text_nodes and one_run)
-        self.loose = target.getter == TEXT and not (self.text_nodes or target.exact)
+        self.reads_text_nodes = target.getter.own_text or (style.reads_text_nodes and one_run)
+        self.loose = target.getter == TEXT and not (self.reads_text_nodes or target.exact)
         self.identity = page.inner if self.loose else np.arange(len(page))
         self.wanted = np.unique(self.identity[self.wanted])
         first = int(self.wanted[0])
@@ -287,10 +287,10 @@ class _Writer:
         css = "".join(step.css + joints[combinator] for step, combinator in path)
         if attribute := self.target.getter.attribute:
             return f"{css}::attr({attribute})"
-        return css + "::text" * self.text_nodes
+        return css + "::text" * self.reads_text_nodes
 
     def _xpath(self, steps: str, start: str = "") -> str:
         path = (start or (".//" if self.target.scopes else "//")) + steps
         if attribute := self.target.getter.attribute:
             return f"{path}/@{attribute}"
-        return path + "/text()" * self.text_nodes
+        return path + "/text()" * self.reads_text_nodes
