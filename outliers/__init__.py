@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from outliers.ranking.findings import Finding as Finding
     from outliers.ranking.findings import Ranking as Ranking
     from outliers.ranking.relevance.hits import Hit as Hit
-    from outliers.scrapers.recipe import Recipe as Recipe
     from outliers.scrapers.repairing import Fix as Fix
     from outliers.scrapers.repairing import Fixes as Fixes
     from outliers.scrapers.repairing import repair as repair
+    from outliers.scrapers.scraping.recipe import Recipe as Recipe
     from outliers.scrapers.verifying import FieldVerdict as FieldVerdict
     from outliers.scrapers.verifying import OddRow as OddRow
     from outliers.scrapers.verifying import Profile as Profile
@@ -47,7 +47,7 @@ _HOMES = {
     "OutliersError": "errors",
     "Profile": "scrapers.verifying",
     "Ranking": "ranking.findings",
-    "Recipe": "scrapers.recipe",
+    "Recipe": "scrapers.scraping.recipe",
     "Skipped": "text.document",
     "Verdict": "scrapers.verifying",
     "Visit": "watching.history",

@@ -19,9 +19,9 @@ from repair_cases import comparable, real_pairs, selectors_of, shop_pairs, witho
 from scipy.optimize import minimize
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing import derive
-from outliers.scrapers.repairing.evidence.search import Search
-from outliers.scrapers.repairing.inputs.case import case_of
+from outliers.scrapers.repairing import derive_layout
+from outliers.scrapers.repairing.evidence.search import FieldSearch
+from outliers.scrapers.repairing.inputs.repair_input import repair_input
 
 PRIORS = json.loads(Path(__file__).with_name("repair_priors.json").read_text(encoding="utf-8"))
 PRIOR = np.array(list(PRIORS.values()))
@@ -48,10 +48,10 @@ def choices_of(pair: dict, weight: float) -> Iterator[Choice]:
     pages = {None: pair["new_html"]} | {name: without_field(pair, name) for name in known}
     for old, record, share in sources:
         for without, new in pages.items():
-            case = case_of(selectors_of(pair), new=new, old=old, known=record)
+            case = repair_input(selectors_of(pair), new=new, old=old, known=record)
             for field in case.fields:
                 if without in (None, field.name):
-                    search = Search(field, case.pages[0].parsed, case.pages[0].twin)
+                    search = FieldSearch(field, case.pages[0].parsed, case.pages[0].same_item)
                     answer = [] if without else pair["fields"][field.name]["new"]
                     label = f"{kind}{' removed' * bool(without)}{' known' * (old is None)}"
                     evidence, right = _table(search, answer)
@@ -61,7 +61,7 @@ def choices_of(pair: dict, weight: float) -> Iterator[Choice]:
                         )
 
 
-def _table(search: Search, answer: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _table(search: FieldSearch, answer: list[str]) -> tuple[np.ndarray, np.ndarray]:
     wanted = [value[:200] for value in comparable(answer)]
     rows, right = [np.zeros((0, len(PRIOR)))], []
     for groups, evidence in search.tables:
@@ -78,7 +78,7 @@ def reversed_pair(pair: dict) -> dict:
     fields = {}
     for name, field in pair["fields"].items():
         try:
-            selector = derive(pair["new_html"], {name: field["new"]}).fields[name]
+            selector = derive_layout(pair["new_html"], {name: field["new"]}).fields[name]
         except OutliersError:
             continue
         fields[name] = {"selector": selector, "old": field["new"], "new": field["old"]}

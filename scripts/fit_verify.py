@@ -17,15 +17,15 @@ from scipy.optimize import minimize
 from verify_cases import Case, made_up_cases, read_cases, truncations
 
 from outliers.scrapers.verifying import habits, vewra, weights
-from outliers.scrapers.verifying.comparison import Comparison
-from outliers.scrapers.verifying.habits import Habits
-from outliers.scrapers.verifying.shifts import shifts
-from outliers.scrapers.verifying.traits import traits_of
-from outliers.scrapers.verifying.values import clipped, text_of
+from outliers.scrapers.verifying.checks.batch_features import batch_features
+from outliers.scrapers.verifying.checks.comparison import FieldComparison
+from outliers.scrapers.verifying.flattening import clipped, text_of
+from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
+from outliers.scrapers.verifying.model.traits import traits_of
 
 NAMED_BY_A_CHECK = {"markup", "half empty"}
 PARTLY_HEALTHY = "a third from other field"
-LEAST_WEIGHT = 0.03
+MIN_WEIGHT = 0.03
 
 
 def texts(values: tuple[str, ...]) -> list[str]:
@@ -33,8 +33,8 @@ def texts(values: tuple[str, ...]) -> list[str]:
 
 
 @cache
-def habits_of(good: tuple[str, ...]) -> Habits:
-    return Habits(good)
+def statistics_of(good: tuple[str, ...]) -> FieldStatistics:
+    return FieldStatistics(good)
 
 
 def examples(cases: list[Case]) -> Iterator[tuple[dict[str, float], bool]]:
@@ -45,23 +45,23 @@ def examples(cases: list[Case]) -> Iterator[tuple[dict[str, float], bool]]:
         for known, taken in ((good, 8), (good[: draw.choice([1, 2, 4, 8])], 3)):
             unseen = [value for value in dict.fromkeys(texts(case.new)) if value not in known]
             for value in unseen[:taken] if known else ():
-                yield habits_of(known).departures(traits_of(value)), case.broken
+                yield statistics_of(known).features(traits_of(value)), case.broken
 
 
 def fit(found: list[tuple[dict[str, float], bool]], ridge: float) -> tuple[float, dict[str, float]]:
     """Logistic regression in which no departure may count in a value's favour."""
     names = list(found[0][0])
-    x = np.array([[1, *departures.values()] for departures, _ in found], dtype=float)
+    x = np.array([[1, *features.values()] for features, _ in found], dtype=float)
     y = np.array([broken for _, broken in found], dtype=float)
 
     def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, penalised = x @ w, np.r_[0, w[1:]]
-        cost = (np.logaddexp(0, odds) - y * odds).sum() + ridge * penalised @ penalised
-        return cost, x.T @ (1 / (1 + np.exp(-odds)) - y) + 2 * ridge * penalised
+        log_odds, penalised = x @ w, np.r_[0, w[1:]]
+        cost = (np.logaddexp(0, log_odds) - y * log_odds).sum() + ridge * penalised @ penalised
+        return cost, x.T @ (1 / (1 + np.exp(-log_odds)) - y) + 2 * ridge * penalised
 
     bounds = [(None, None), *[(0, None)] * len(names)]
     base, *fitted = minimize(loss, np.zeros(x.shape[1]), jac=True, bounds=bounds).x
-    return base, {n: round(w, 2) for n, w in zip(names, fitted, strict=True) if w >= LEAST_WEIGHT}
+    return base, {n: round(w, 2) for n, w in zip(names, fitted, strict=True) if w >= MIN_WEIGHT}
 
 
 def comparable(cases: list[Case]) -> Iterator[tuple[tuple[str, ...], list[str], bool]]:
@@ -73,11 +73,13 @@ def comparable(cases: list[Case]) -> Iterator[tuple[tuple[str, ...], list[str], 
 
 def best_penalty(cases: list[Case]) -> vewra.Penalty:
     """Search a grid for the most right answers, as the paper did."""
-    found = [(vewra.evidence(good, new), broken) for good, new, broken in comparable(cases)]
+    found = [(vewra.measure(good, new), broken) for good, new, broken in comparable(cases)]
     grid = product([1, 1.25, 1.5, 2, 2.5, 3, 4], [0.25, 0.5, 0.75, 0.9], [0.02, 0.05, 0.1, 0.2])
     return max(
         (vewra.Penalty(*values) for values in grid),
-        key=lambda p: sum((e.statistic(p) >= vewra.CRITICAL) == broken for e, broken in found),
+        key=lambda p: sum(
+            (e.statistic(p) >= vewra.CRITICAL_VALUE) == broken for e, broken in found
+        ),
     )
 
 
@@ -96,7 +98,7 @@ def main(folder: Path) -> None:
     base, fitted = fit(list(examples(whole)), ridge=10)
     habits.VALUE_BASE, habits.VALUE_WEIGHTS = base, fitted  # The batch's signs build on these.
     batches = [
-        (shifts(Comparison(habits_of(good), new)), broken)
+        (batch_features(FieldComparison(statistics_of(good), new)), broken)
         for good, new, broken in comparable(cases)
     ]
     Path(weights.__file__).write_text(

@@ -11,7 +11,7 @@ from pathlib import Path
 import repair_shops as shops
 from lxml import etree
 
-from outliers.scrapers.repairing import derive
+from outliers.scrapers.repairing import derive_layout
 from outliers.scrapers.selectors import compile_selector, parse_page, value_of
 
 
@@ -101,7 +101,7 @@ def _listing_pair(old: shops.Look, new: shops.Look, draw: random.Random, same_it
 
 
 def _pair(pages: tuple[str, str], values: dict, same_item: bool, without: dict[str, str]) -> dict:
-    selectors = derive(pages[0], {name: old for name, (old, _) in values.items()}).fields
+    selectors = derive_layout(pages[0], {name: old for name, (old, _) in values.items()}).fields
     old_root, new_root = map(parse_page, pages)
     fields = {
         name: {"selector": text, "old": old, "new": new, "broken": selector.values(new_root) != new}

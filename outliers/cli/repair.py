@@ -13,8 +13,8 @@ from outliers.reports.terminal import remark
 from outliers.sources.http.messages import FetchSettings
 
 if TYPE_CHECKING:
-    from outliers.scrapers.recipe import Recipe
     from outliers.scrapers.repairing import Fixes
+    from outliers.scrapers.scraping.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def command(fetching: FetchSettings, **given: Any) -> None:
       outliers repair shop.toml --new b.html --against good.csv --write
     """
     from outliers.reports.repair import print_change_record, print_repair_json, write_repair_page
-    from outliers.scrapers.recipe import Recipe
+    from outliers.scrapers.scraping.recipe import Recipe
 
     options = Options(**given)
     if options.report:
@@ -119,15 +119,15 @@ def _repaired(
     options: Options, recipe: "Recipe | None", fetching: FetchSettings
 ) -> tuple["Fixes", list[str]]:
     from outliers.jobs.repair import read_knowledge, read_pages, repair_layout, repair_recipe
-    from outliers.scrapers.recipe import template_of
-    from outliers.scrapers.recipe_layouts import Layout
+    from outliers.scrapers.layouts import Layout
+    from outliers.scrapers.scraping.recipe import schema_of
     from outliers.sources.loading import Documents
     from outliers.sources.settings import SourceSettings
 
     settings = SourceSettings(fetching=fetching, remark=remark)
     old = read_pages(Documents(options.old, settings), "--old") if options.old else {}
     new = read_pages(Documents(options.new, settings), "--new")
-    names = template_of(recipe).names if recipe else list(options.selectors)
+    names = schema_of(recipe).names if recipe else list(options.selectors)
     knowledge = read_knowledge(list(old.values()), options.against, names)
     if recipe and options.recipe:
         fixes = repair_recipe(options.recipe, recipe, list(new.values()), knowledge)

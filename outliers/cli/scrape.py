@@ -110,10 +110,10 @@ def command(
 
 def _run(path: str, pages: Iterable["Document"], *, relearn: bool, heal: bool) -> "Scraped":
     from outliers.jobs.scraping import gather, scrape
-    from outliers.scrapers.recipe import Recipe
-    from outliers.scrapers.recipe_memory import Memory, load_memory
+    from outliers.scrapers.scraping.memory import RecipeMemory, load_memory
+    from outliers.scrapers.scraping.recipe import Recipe
 
-    recipe, memory = Recipe.load(path), Memory() if relearn else load_memory(path)
+    recipe, memory = Recipe.load(path), RecipeMemory() if relearn else load_memory(path)
     return scrape(path, recipe, memory, gather(pages), heal=heal)
 
 
@@ -126,14 +126,14 @@ def _made_and_run(
     heal: bool,
 ) -> "Scraped":
     from outliers.jobs.scraping import gather, make_recipe, scrape
-    from outliers.scrapers.recipe import Recipe
-    from outliers.scrapers.recipe_memory import Memory
+    from outliers.scrapers.scraping.memory import RecipeMemory
+    from outliers.scrapers.scraping.recipe import Recipe
 
     spool = gather(pages)
     optional = make_recipe(path, spool, examples, repeated=repeated)
     note = f"; {listed(optional)} may be absent, as on some of these pages" if optional else ""
     remark(f"Wrote {path}{note}.")
-    return scrape(path, Recipe.load(path), Memory(), spool, heal=heal)
+    return scrape(path, Recipe.load(path), RecipeMemory(), spool, heal=heal)
 
 
 def _report(scraped: "Scraped", output: Output) -> int:

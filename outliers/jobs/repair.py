@@ -8,13 +8,19 @@ from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.jobs.scraping import html_of
-from outliers.scrapers.recipe import Recipe, layouts_of, replace_recipe, template_of, with_layout
-from outliers.scrapers.recipe_layouts import Layout
-from outliers.scrapers.recipe_memory import load_memory
-from outliers.scrapers.repairing import Fix, Fixes, case_of, fixes_for
-from outliers.scrapers.repairing.inputs.case import MAX_PAGES, MAX_RECORDS
-from outliers.scrapers.scraping.paths import FieldPaths
-from outliers.scrapers.scraping.readings import read_page
+from outliers.scrapers.layouts import Layout
+from outliers.scrapers.repairing import Fix, Fixes, fixes_for, repair_input
+from outliers.scrapers.repairing.inputs.repair_input import MAX_PAGES, MAX_RECORDS
+from outliers.scrapers.scraping.extraction import extract_page
+from outliers.scrapers.scraping.field_paths import FieldPaths
+from outliers.scrapers.scraping.memory import load_memory
+from outliers.scrapers.scraping.recipe import (
+    Recipe,
+    layouts_of,
+    replace_recipe,
+    schema_of,
+    with_layout,
+)
 from outliers.scrapers.selectors import parse_page, records_of
 from outliers.scrapers.verifying import Profile
 from outliers.scrapers.verifying.profile import altered, load_profile
@@ -76,7 +82,7 @@ def repair_layout(layout: Layout, new: Sequence[str], knowledge: Knowledge) -> F
             "there is nothing to go by; give a page from before the change with --old,"
             " or good records with --against"
         )
-    case = case_of(
+    case = repair_input(
         layout.fields,
         new=new,
         old=knowledge.pages,
@@ -90,13 +96,13 @@ def repair_layout(layout: Layout, new: Sequence[str], knowledge: Knowledge) -> F
 def repair_recipe(path: str, recipe: Recipe, new: Sequence[str], given: Knowledge) -> Fixes:
     """Repair the layout that suits the old pages. Without any, use what `scrape` remembered."""
     knowledge = given or _remembered(path)
-    rules = template_of(recipe).rules
+    rules = schema_of(recipe).rules
     knowledge = replace(knowledge, profile=altered(knowledge.profile or Profile(), rules=rules))
-    paths = FieldPaths.of(() if given else load_memory(path).pages, template_of(recipe))
+    paths = FieldPaths.of(() if given else load_memory(path).pages, schema_of(recipe))
 
     def layout_for(html: str) -> Layout:
         page, layouts = parse_page(html), layouts_of(recipe)
-        return read_page(page, "", template_of(recipe), layouts, knowledge.profile, paths).layout
+        return extract_page(page, "", schema_of(recipe), layouts, knowledge.profile, paths).layout
 
     fitting = layout_for(new[0])
     if not knowledge.pages:

@@ -9,26 +9,32 @@ from typing import cast
 from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.jobs.spool import Spool
-from outliers.scrapers.recipe import Recipe, layouts_of, replace_recipe, template_of, with_optional
-from outliers.scrapers.recipe_memory import Memory, save_memory
-from outliers.scrapers.repairing.parsing.texts import key_of
-from outliers.scrapers.scraping.learning import learned, still_valid
-from outliers.scrapers.scraping.pages import Checker, ReadPage
-from outliers.scrapers.scraping.paths import FieldPaths
-from outliers.scrapers.scraping.runs import Run, judge_run
+from outliers.scrapers.repairing.parsing.similarity import key_of
+from outliers.scrapers.scraping.field_paths import FieldPaths
+from outliers.scrapers.scraping.memory import RecipeMemory, save_memory
+from outliers.scrapers.scraping.memory_updates import learned, still_valid
+from outliers.scrapers.scraping.pages import PageChecker, ScrapedPage
+from outliers.scrapers.scraping.recipe import (
+    Recipe,
+    layouts_of,
+    replace_recipe,
+    schema_of,
+    with_optional,
+)
+from outliers.scrapers.scraping.runs import ScrapeRun, judge_run
 from outliers.scrapers.selectors import parse_page, value_of
 from outliers.text.content import Problem, ReadError
 from outliers.text.document import Document, origin_of
 from outliers.text.loading import load_html
 
-_SAMPLED_PAGES = 200
+_MAX_SAMPLED_PAGES = 200
 _NOT_HTML = Problem("unsupported", "not an HTML page")
 
 
 @dataclass(frozen=True)
 class Scraped:
     path: str
-    run: Run
+    run: ScrapeRun
     previous: Path | None
     """Where the recipe is kept as it was before healing."""
     troubles: tuple[str, ...]
@@ -42,11 +48,13 @@ def gather(documents: Iterable[Document]) -> Spool:
     return spool
 
 
-def scrape(path: PathLike, recipe: Recipe, memory: Memory, spool: Spool, *, heal: bool) -> Scraped:
+def scrape(
+    path: PathLike, recipe: Recipe, memory: RecipeMemory, spool: Spool, *, heal: bool
+) -> Scraped:
     memory = still_valid(memory, layouts_of(recipe))
-    template = template_of(recipe)
-    paths = FieldPaths.of(memory.pages, template)
-    checker = Checker(template, layouts_of(recipe), memory.profile, paths)
+    schema = schema_of(recipe)
+    paths = FieldPaths.of(memory.pages, schema)
+    checker = PageChecker(schema, layouts_of(recipe), memory.profile, paths)
 
     def markup(id: str) -> str:
         html = html_of(spool[id])
@@ -72,7 +80,9 @@ def make_recipe(
     given = {name: texts[0] if len(texts) == 1 else texts for name, texts in examples.items()}
     recipe = Recipe.from_examples(_page_of(spool, examples), given, repeated=repeated)
     records = [
-        record for html in islice(_htmls(spool), _SAMPLED_PAGES) for record in recipe.extract(html)
+        record
+        for html in islice(_htmls(spool), _MAX_SAMPLED_PAGES)
+        for record in recipe.extract(html)
     ]
     # A record that lacks most fields is from another kind of page, and is to be reported.
     records = [one for one in records if 2 * sum(map(bool, one.values())) >= len(one)]
@@ -104,7 +114,7 @@ def _htmls(spool: Spool) -> Iterator[str]:
     return (html for html in map(html_of, spool) if isinstance(html, str))
 
 
-def _visit(document: Document, checker: Checker) -> ReadPage | Problem:
+def _visit(document: Document, checker: PageChecker) -> ScrapedPage | Problem:
     html = html_of(document)
     return (
         html if isinstance(html, Problem) else checker.visit(document.id, html, document.url or "")

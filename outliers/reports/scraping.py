@@ -14,19 +14,19 @@ from outliers.reports.nagios import Metric, print_nagios
 from outliers.reports.notifications import Notification
 from outliers.reports.repair import giving
 from outliers.reports.terminal import remark
-from outliers.scrapers.recipe import template_of
-from outliers.scrapers.recipe_layouts import PAGE_KEY
+from outliers.scrapers.layouts import PAGE_KEY
 from outliers.scrapers.repairing import Fix
-from outliers.scrapers.scraping.readings import RECORDS
-from outliers.scrapers.scraping.runs import Run
+from outliers.scrapers.scraping.extraction import RECORDS
+from outliers.scrapers.scraping.recipe import schema_of
+from outliers.scrapers.scraping.runs import ScrapeRun
 from outliers.scrapers.verifying.verdicts import Status, worst
 
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
-def write_records(run: Run, form: str, stream: TextIO | None = None) -> None:
+def write_records(run: ScrapeRun, form: str, stream: TextIO | None = None) -> None:
     if form == "csv":
-        write_csv([*template_of(run.recipe).names, PAGE_KEY], run.records(), stream)
+        write_csv([*schema_of(run.recipe).names, PAGE_KEY], run.records(), stream)
     else:
         write_jsonl(run.records(), stream)
 
@@ -55,13 +55,13 @@ def notification_of(scraped: Scraped) -> Notification:
     return Notification(f"{recipe}: {headline(run)}", lines, status_of(scraped), data)
 
 
-def headline(run: Run) -> str:
+def headline(run: ScrapeRun) -> str:
     total = counted(len(run.pages) + len(run.problems), "page")
     records = counted(_counts(run)["records"], "record")
     return f"{_event(run)}{records} from {total}"
 
 
-def _event(run: Run) -> str:
+def _event(run: ScrapeRun) -> str:
     match run.stage:
         case "healthy":
             return ""
@@ -95,7 +95,10 @@ def details(scraped: Scraped) -> Iterator[str]:
         yield "if the new values are right, run once with --relearn"
     odd = [
         f"odd page {page.id}: "
-        + "; ".join(f.reason for f in [*page.reading.faults.values(), *page.reading.slips.values()])
+        + "; ".join(
+            f.reason
+            for f in [*page.extraction.faults.values(), *page.extraction.minor_faults.values()]
+        )
         for page in run.left.odd
     ]
     yield from _first(odd, "odd page")
@@ -103,7 +106,7 @@ def details(scraped: Scraped) -> Iterator[str]:
     yield from _first(skipped, "skipped page")
 
 
-def _change_lines(run: Run, recipe: str) -> Iterator[str]:
+def _change_lines(run: ScrapeRun, recipe: str) -> Iterator[str]:
     for old, new in run.heals:
         if old.each != new.each:
             yield f"each record: {old.each} is now {new.each}"
@@ -112,8 +115,8 @@ def _change_lines(run: Run, recipe: str) -> Iterator[str]:
                 yield f"{name}: {old.fields[name]} is now {selector}"
     kinds: Counter[str] = Counter()
     for name in run.left.fields:
-        pages = [page for page in run.left.changed if name in page.reading.faults]
-        fault = pages[0].reading.faults[name]
+        pages = [page for page in run.left.changed if name in page.extraction.faults]
+        fault = pages[0].extraction.faults[name]
         kinds[fault.kind] += 1
         yield f"{fault.reason} ({counted(len(pages), 'page')}, such as {pages[0].id})"
     if not run.left.changed:
@@ -135,7 +138,7 @@ def _change_lines(run: Run, recipe: str) -> Iterator[str]:
 
 
 def _change_record(lost: Mapping[str, Fix]) -> Iterator[str]:
-    for name, fix in islice(lost.items(), _MOST_NAMED):
+    for name, fix in islice(lost.items(), _MAX_NAMED):
         for seen in fix.sightings[:1]:
             yield f"{name}: its old value {shortened(seen.value, 40)!r} is now at {seen.path}"
         for best in fix.candidates[:1]:
@@ -143,12 +146,12 @@ def _change_record(lost: Mapping[str, Fix]) -> Iterator[str]:
 
 
 def _first(lines: list[str], noun: str) -> Iterator[str]:
-    yield from lines[:_MOST_NAMED]
-    if len(lines) > _MOST_NAMED:
-        yield f"and {counted(len(lines) - _MOST_NAMED, f'more {noun}')}"
+    yield from lines[:_MAX_NAMED]
+    if len(lines) > _MAX_NAMED:
+        yield f"and {counted(len(lines) - _MAX_NAMED, f'more {noun}')}"
 
 
-def _counts(run: Run) -> dict[str, int]:
+def _counts(run: ScrapeRun) -> dict[str, int]:
     broken = {page.id for page in run.left.changed}
     still_faulty = {page.id for page in run.pages if page.faulty}
     return {

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from outliers.scrapers.recipe import Recipe
+from outliers.scrapers.scraping.recipe import Recipe
 from outliers.scrapers.verifying import Profile
 from tests.reports.browser import browser, visit  # noqa: F401
 from tests.scrapers.repairing.pages import (

@@ -8,8 +8,8 @@ import pytest
 
 from outliers import Recipe
 from outliers.jobs import scraping
-from outliers.scrapers.recipe_memory import load_memory
-from outliers.scrapers.scraping import learning
+from outliers.scrapers.scraping import memory_updates
+from outliers.scrapers.scraping.memory import load_memory
 from tests.shop import RECIPE, listing, new_page, old_page, product
 
 PAGES = 24
@@ -338,7 +338,7 @@ def test_a_page_past_the_size_limit_is_skipped(cli, monkeypatch):
 
 
 def test_the_memory_is_bounded(shop, monkeypatch):
-    monkeypatch.setattr(learning, "KEPT_RECORDS", PAGES - 1)
+    monkeypatch.setattr(memory_updates, "MAX_RECORDS", PAGES - 1)
     shop.scrape()
     memory = load_memory("shop.toml")
     assert (len(memory.pages), len(memory.records)) == (4, PAGES - 1)

@@ -6,13 +6,17 @@ from pathlib import Path
 import pytest
 
 from outliers.errors import OutliersError
-from outliers.scrapers.recipe import Recipe, layouts_of, replace_recipe, template_of, with_layout
-from outliers.scrapers.recipe_file import LONGEST_RECIPE
-from outliers.scrapers.recipe_layouts import MOST_LAYOUTS, Layout
-from outliers.scrapers.recipe_memory import GoodPage, load_memory, memory_path
+from outliers.scrapers.layouts import MAX_LAYOUTS, Layout
+from outliers.scrapers.scraping.memory import GoodPage, load_memory, memory_path
+from outliers.scrapers.scraping.recipe import (
+    Recipe,
+    layouts_of,
+    replace_recipe,
+    schema_of,
+    with_layout,
+)
+from outliers.scrapers.scraping.recipe_file import MAX_RECIPE_LENGTH
 from outliers.scrapers.verifying import Profile
-from outliers.scrapers.verifying.profile import stored
-from outliers.scrapers.verifying.profile_file import profile_as_json
 from tests.mistyping import mistyped
 from tests.shop import RECIPE, listing, new_page, old_page, product
 
@@ -55,7 +59,7 @@ def test_new_layouts_keep_the_comments_and_the_latest_layouts(line_end):
     assert all(comment in str(recipe) for comment in ('"p" # a', '"h1", # b', "# c"))
     for layout in added[1:]:
         recipe = with_layout(recipe, layout)
-    assert list(layouts_of(recipe)) == added[::-1][:MOST_LAYOUTS]
+    assert list(layouts_of(recipe)) == added[::-1][:MAX_LAYOUTS]
 
 
 def test_an_edit_during_the_run_is_not_overwritten():
@@ -86,10 +90,10 @@ def test_the_limits_of_a_recipe():
     def with_selectors(count):
         return Recipe(f"[fields]\nname = {[f'p.n{number}' for number in range(count)]}")
 
-    assert len(layouts_of(with_selectors(MOST_LAYOUTS))) == MOST_LAYOUTS
+    assert len(layouts_of(with_selectors(MAX_LAYOUTS))) == MAX_LAYOUTS
     with pytest.raises(OutliersError, match="at most 5 layouts"):
-        with_selectors(MOST_LAYOUTS + 1)
-    longest = (RECIPE + "#").ljust(LONGEST_RECIPE)
+        with_selectors(MAX_LAYOUTS + 1)
+    longest = (RECIPE + "#").ljust(MAX_RECIPE_LENGTH)
     assert str(Recipe(longest)) == longest
     with pytest.raises(OutliersError, match="too long"):
         Recipe(longest + " ")
@@ -123,9 +127,9 @@ OLD = Layout(
 def test_a_version_1_recipe_opens_whole():
     recipe = Recipe.load(SAMPLE)
     assert layouts_of(recipe) == (NEW, OLD)
-    template = template_of(recipe)
-    assert (template.names, template.lists) == (("name", "sku", "tags", "price"), {"tags"})
-    assert template.rules.as_json() == {
+    schema = schema_of(recipe)
+    assert (schema.names, schema.lists) == (("name", "sku", "tags", "price"), {"tags"})
+    assert schema.rules.as_json() == {
         "records": {"min": 1, "max": 2},
         "fields": {
             "name": {"required": True},
@@ -147,7 +151,7 @@ def test_a_version_1_memory_opens_whole():
     ]
     assert memory.records == {f"{number}.html": [item] for number, item in enumerate(items)}
     assert memory.layouts == memory.in_use == [NEW, OLD]
-    assert profile_as_json(stored(memory.profile)) == profile_as_json(Profile.build(items))
+    assert memory.profile == Profile.build(items)
 
 
 def save_edited_memory(edit):

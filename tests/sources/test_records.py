@@ -8,7 +8,7 @@ import pytest
 from scrapy.exporters import CsvItemExporter, JsonItemExporter, JsonLinesItemExporter
 
 from outliers import OutliersError, Profile, verify
-from outliers.scrapers.verifying.values import flatten
+from outliers.scrapers.verifying.flattening import flatten
 from outliers.sources.records import read_records
 from tests.scrapers.verifying.shop import alarms, changed, products
 

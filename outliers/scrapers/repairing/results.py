@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Status = Literal["intact", "repaired", "unresolved"]
+RepairStatus = Literal["intact", "repaired", "unresolved"]
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Candidate:
     selector: str
     values: list[str]
     score: float
-    """From 0 to 1: this place's share of the belief, beside all others and "nowhere"."""
+    """From 0 to 1: this place's share of the odds, beside all others and "nowhere"."""
     reason: str
 
 
@@ -33,7 +33,7 @@ class Sighting:
 class Fix:
     """One field's outcome. An unresolved field has no selector and no values."""
 
-    status: Status
+    status: RepairStatus
     selector: str | None
     values: list[str]
     """Each match's text or attribute, white space collapsed, over the new pages in order."""

@@ -5,33 +5,33 @@ from dataclasses import dataclass, replace
 
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
-from outliers.scrapers.recipe_layouts import Layout
-from outliers.scrapers.recipe_memory import Memory
-from outliers.scrapers.repairing import Fix, case_of, fixes_for
-from outliers.scrapers.scraping.correlation import batch_faults
-from outliers.scrapers.scraping.pages import Checker, Markup, ReadPage
+from outliers.scrapers.layouts import Layout
+from outliers.scrapers.repairing import Fix, fixes_for, repair_input
+from outliers.scrapers.scraping.memory import RecipeMemory
+from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
 from outliers.scrapers.scraping.recrawls import (
     Recrawl,
     misread_fields,
     passed_over,
     selector_by_old_values,
 )
+from outliers.scrapers.scraping.run_faults import batch_faults
 from outliers.scrapers.selectors import parse_page
 from outliers.scrapers.verifying.wording import quoted
 
-_SHOWN_PAGES = 4
-_TRIAL_PAGES = 60
-_MOST_KNOWN_RECORDS = 50
-_SAME_DESIGN = 0.6
-_LEAST_SHARE_HEALED = 0.7
-_MOST_RECRAWLS = 20
-_COMPARED_PAGES = 240
-_MOST_REFINEMENTS = 2
+_MAX_SHOWN_PAGES = 4
+_MAX_TRIAL_PAGES = 60
+_MAX_KNOWN_RECORDS = 50
+_MIN_DESIGN_SIMILARITY = 0.6
+_MIN_SHARE_HEALED = 0.7
+_MAX_RECRAWLS = 20
+_MAX_COMPARED_PAGES = 240
+_MAX_REFINEMENTS = 2
 
 Recrawls = Mapping[str, Recrawl]
 
 
-class Unproven(Exception):
+class HealingRefused(Exception):
     """Why a layout could not be found, or is not trusted."""
 
     def __init__(self, reason: str, lost: Mapping[str, Fix] | None = None) -> None:
@@ -42,14 +42,14 @@ class Unproven(Exception):
 
 @dataclass(frozen=True)
 class Healer:
-    checker: Checker
-    memory: Memory
+    checker: PageChecker
+    memory: RecipeMemory
     markup: Markup
 
-    def new_layout(self, pages: Sequence[ReadPage]) -> tuple[Layout, Layout]:
+    def new_layout(self, pages: Sequence[ScrapedPage]) -> tuple[Layout, Layout]:
         """Return the layout that these pages of one design had, and the one they have now."""
         if not self.memory.pages:
-            raise Unproven("no good page is known yet, so there is nothing to learn from")
+            raise HealingRefused("no good page is known yet, so there is nothing to learn from")
         remembered = {page.id for page in self.memory.pages}
         # A page that was also seen before the change shows best where its values went.
         ordered = sorted(
@@ -57,30 +57,30 @@ class Healer:
         )
         recrawls = {
             page.id: Recrawl(self.markup(page.id), self.memory.records[page.id])
-            for page in ordered[:_MOST_RECRAWLS]
+            for page in ordered[:_MAX_RECRAWLS]
             if page.id in self.memory.records
         }
         failures = []
         for old in self._old_layouts():
-            for shown in dict.fromkeys([min(_SHOWN_PAGES, len(pages)), 1]):
+            for shown in dict.fromkeys([min(_MAX_SHOWN_PAGES, len(pages)), 1]):
                 try:
                     layout = self._repaired(old, ordered[:shown], recrawls)
-                    self._prove(old, layout, ordered[:_TRIAL_PAGES], recrawls)
+                    self._prove(old, layout, ordered[:_MAX_TRIAL_PAGES], recrawls)
                     return old, self._refined(old, layout, ordered, recrawls)
-                except Unproven as failure:
+                except HealingRefused as failure:
                     failures.append(failure)
                 except OutliersError as error:
-                    failures.append(Unproven(str(error)))
+                    failures.append(HealingRefused(str(error)))
         raise failures[0]
 
     def _refined(
-        self, old: Layout, layout: Layout, pages: Sequence[ReadPage], recrawls: Recrawls
+        self, old: Layout, layout: Layout, pages: Sequence[ScrapedPage], recrawls: Recrawls
     ) -> Layout:
         """A selector that was written on a few pages may overreach on a rare one. Show it those."""
-        known = [page for page in pages if page.id in self.memory.records][:_COMPARED_PAGES]
+        known = [page for page in pages if page.id in self.memory.records][:_MAX_COMPARED_PAGES]
         misread = self._misread(layout, known)
-        for _ in range(_MOST_REFINEMENTS):
-            shown = [page for page in known if page.id in misread][: _SHOWN_PAGES - 1]
+        for _ in range(_MAX_REFINEMENTS):
+            shown = [page for page in known if page.id in misread][: _MAX_SHOWN_PAGES - 1]
             if not shown:
                 break
             shown += [page for page in known if page.id not in misread][:1]
@@ -93,14 +93,14 @@ class Healer:
                 left = self._misread(better, known)
                 if found.each != layout.each or not left.keys() < misread.keys():
                     break
-                self._prove(old, better, pages[:_TRIAL_PAGES], recrawls)
-            except (Unproven, OutliersError):
+                self._prove(old, better, pages[:_MAX_TRIAL_PAGES], recrawls)
+            except (HealingRefused, OutliersError):
                 break
             layout, misread = better, left
         return layout
 
-    def _misread(self, layout: Layout, pages: Sequence[ReadPage]) -> dict[str, set[str]]:
-        read = self.checker.template.records
+    def _misread(self, layout: Layout, pages: Sequence[ScrapedPage]) -> dict[str, set[str]]:
+        read = self.checker.schema.records
         now = {page.id: read(parse_page(self.markup(page.id)), layout) for page in pages}
         return misread_fields(now, self.memory.records, layout.fields)
 
@@ -108,17 +108,17 @@ class Healer:
         seen = [page.layout for page in self.memory.pages]
         return (layout for place, layout in enumerate(seen) if layout not in seen[:place])
 
-    def _repaired(self, old: Layout, shown: Sequence[ReadPage], recrawls: Recrawls) -> Layout:
+    def _repaired(self, old: Layout, shown: Sequence[ScrapedPage], recrawls: Recrawls) -> Layout:
         ids = {page.id for page in shown}
         examples = [page for page in self.memory.pages if page.layout == old]
         examples.sort(key=lambda page: page.id not in ids)
         unseen = sorted(ids - {page.id for page in examples})
         known = [record for id in unseen for record in self.memory.records.get(id, [])]
-        case = case_of(
+        case = repair_input(
             old.fields,
             new=[self.markup(page.id) for page in shown],
-            old=[page.html for page in examples[:_SHOWN_PAGES]],
-            known=known[:_MOST_KNOWN_RECORDS] or None,
+            old=[page.html for page in examples[:_MAX_SHOWN_PAGES]],
+            known=known[:_MAX_KNOWN_RECORDS] or None,
             each=old.each,
             profile=self.memory.profile,
         )
@@ -130,51 +130,51 @@ class Healer:
                     list(recrawls.values()),
                     name,
                     [candidate.selector for candidate in fix.candidates],
-                    is_list=name in self.checker.template.lists,
+                    is_list=name in self.checker.schema.lists,
                 )
         if lost := [name for name in fixes if not selectors[name] and self._needs(name, shown)]:
             reason = f"{listed(lost)} could not be found again: {fixes[lost[0]].reason}"
-            raise Unproven(reason, {name: fixes[name] for name in lost})
+            raise HealingRefused(reason, {name: fixes[name] for name in lost})
         each = fixes.each.selector if fixes.each else None
         return Layout({n: selectors[n] or text for n, text in old.fields.items()}, each or old.each)
 
-    def _needs(self, name: str, shown: Sequence[ReadPage]) -> bool:
+    def _needs(self, name: str, shown: Sequence[ScrapedPage]) -> bool:
         """An optional field that these pages do not show keeps its selector."""
-        required = self.checker.template.rules.fields[name].required
-        return required or any(name in page.reading.faults for page in shown)
+        required = self.checker.schema.rules.fields[name].required
+        return required or any(name in page.extraction.faults for page in shown)
 
     def _prove(
-        self, old: Layout, layout: Layout, pages: Sequence[ReadPage], recrawls: Recrawls
+        self, old: Layout, layout: Layout, pages: Sequence[ScrapedPage], recrawls: Recrawls
     ) -> None:
         trial = replace(self.checker, layouts=[layout])
         tried = [trial.reread(page, self.markup) for page in pages]
         healed = [page for page in tried if not page.faulty]
-        if len(healed) < _LEAST_SHARE_HEALED * len(tried):
-            fault = next(fault for page in tried for fault in page.reading.faults.values())
+        if len(healed) < _MIN_SHARE_HEALED * len(tried):
+            fault = next(fault for page in tried for fault in page.extraction.faults.values())
             failed = f"{len(tried) - len(healed)} of {counted(len(tried), 'page')}"
-            raise Unproven(f"the repaired selectors fail on {failed}: {fault.reason}")
+            raise HealingRefused(f"the repaired selectors fail on {failed}: {fault.reason}")
         for name, verdict in batch_faults(healed, self.memory.profile).items():
             if verdict.status == "broken":
-                raise Unproven(f"after the repair, {name} is still wrong: {verdict.reason}")
+                raise HealingRefused(f"after the repair, {name} is still wrong: {verdict.reason}")
         if layout in self.checker.layouts:
-            raise Unproven("no other selectors were found for these pages")
-        pairs = [(recrawls[p.id], p.reading.records) for p in healed if p.id in recrawls]
+            raise HealingRefused("no other selectors were found for these pages")
+        pairs = [(recrawls[p.id], p.extraction.records) for p in healed if p.id in recrawls]
         for name in layout.fields:
             is_new = layout.fields[name] != old.fields[name] or layout.each != old.each
             if is_new and (value := passed_over(pairs, name)):
-                raise Unproven(
+                raise HealingRefused(
                     f"the new selector of {name} passes over old values that are still on their "
                     f"pages, such as {quoted(value)}"
                 )
 
 
-def by_design(pages: Sequence[ReadPage], markup: Markup) -> list[list[ReadPage]]:
+def by_design(pages: Sequence[ScrapedPage], markup: Markup) -> list[list[ScrapedPage]]:
     """Group a sample of pages by their markup, largest group first. A repair takes one design."""
-    groups: list[tuple[set[str], list[ReadPage]]] = []
-    for page in pages[: 4 * _TRIAL_PAGES]:
+    groups: list[tuple[set[str], list[ScrapedPage]]] = []
+    for page in pages[: 4 * _MAX_TRIAL_PAGES]:
         parts = _parts(markup(page.id))
         for leader, members in groups:
-            if len(parts & leader) >= _SAME_DESIGN * len(parts | leader):
+            if len(parts & leader) >= _MIN_DESIGN_SIMILARITY * len(parts | leader):
                 members.append(page)
                 break
         else:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from outliers.errors import OutliersError
-from outliers.scrapers.recipe_layouts import Record, items_of
-from outliers.scrapers.repairing import derive
+from outliers.scrapers.layouts import Record, items_of
+from outliers.scrapers.repairing import derive_layout
 from outliers.scrapers.selectors import Element, collapsed, compile_selector, parse_page
 
-_LEAST_PAGES = 3
-_DERIVED_FROM = 3
-_LEAST_AGREEMENT = 0.7
+_MIN_PAGES = 3
+_MAX_DERIVING_PAGES = 3
+_MIN_AGREEMENT = 0.7
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ def selector_by_old_values(
     """Return a selector that gives page after page its own old value, if there is one."""
     known = [(page, values) for page in recrawls if (values := values_of(page.before, name))]
     # One value that every page has, such as "In stock", would also match a label or a menu.
-    if len({tuple(values) for _, values in known}) < _LEAST_PAGES:
+    if len({tuple(values) for _, values in known}) < _MIN_PAGES:
         return None
 
     def derived() -> Iterator[str]:
-        for page, values in known[:_DERIVED_FROM]:
+        for page, values in known[:_MAX_DERIVING_PAGES]:
             with suppress(OutliersError):  # This page's value has changed since.
-                yield derive(page.html, {name: values}).fields[name]
+                yield derive_layout(page.html, {name: values}).fields[name]
 
     def agreement(selector: str) -> float:
         read = compile_selector(selector).values
@@ -49,7 +49,7 @@ def selector_by_old_values(
         return same / len(known)
 
     best = max(dict.fromkeys([*candidates, *derived()]), key=agreement, default=None)
-    return best if best and agreement(best) >= _LEAST_AGREEMENT else None
+    return best if best and agreement(best) >= _MIN_AGREEMENT else None
 
 
 def passed_over(pairs: Sequence[tuple[Recrawl, Sequence[Record]]], name: str) -> str | None:
@@ -64,7 +64,7 @@ def passed_over(pairs: Sequence[tuple[Recrawl, Sequence[Record]]], name: str) ->
         if not any(value in taken for value in before):
             texts = map(collapsed, page.root.xpath("//body//text()"))
             missed += sorted(before.intersection(texts))[:1]
-    return missed[0] if len(known) >= _LEAST_PAGES and 2 * len(missed) > len(known) else None
+    return missed[0] if len(known) >= _MIN_PAGES and 2 * len(missed) > len(known) else None
 
 
 def misread_fields(

@@ -5,38 +5,51 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from outliers.scrapers.recipe import Recipe, layouts_of, template_of, with_layout
-from outliers.scrapers.recipe_layouts import PAGE_KEY, Layout
-from outliers.scrapers.recipe_memory import GoodPage, Memory
-from outliers.scrapers.scraping import correlation
-from outliers.scrapers.scraping.correlation import Anomalies, Stage, correlate
-from outliers.scrapers.scraping.healing import Healer, Unproven, by_design
-from outliers.scrapers.scraping.learning import learned
-from outliers.scrapers.scraping.pages import Checker, Markup, ReadPage, stand_ins, with_lost_records
-from outliers.scrapers.scraping.readings import finished
-from outliers.scrapers.scraping.slipping import wrong_paths
+from outliers.scrapers.layouts import PAGE_KEY, Layout
+from outliers.scrapers.scraping.extraction import finished
+from outliers.scrapers.scraping.healing import Healer, HealingRefused, by_design
+from outliers.scrapers.scraping.memory import GoodPage, RecipeMemory
+from outliers.scrapers.scraping.memory_updates import learned
+from outliers.scrapers.scraping.moved_fields import wrong_paths
+from outliers.scrapers.scraping.pages import (
+    Markup,
+    PageChecker,
+    ScrapedPage,
+    identical_walls,
+    with_lost_records,
+)
+from outliers.scrapers.scraping.recipe import Recipe, layouts_of, schema_of, with_layout
+from outliers.scrapers.scraping.run_faults import (
+    RunFaults,
+    Stage,
+    batch_faults,
+    blocked_stage,
+    correlate,
+    layout_stage,
+    with_vanished_fields,
+)
 from outliers.scrapers.verifying import FieldVerdict
 from outliers.scrapers.verifying.verdicts import Status, worst
 from outliers.text.content import Problem
 
-_MOST_ATTEMPTS = 3
+_MAX_ATTEMPTS = 3
 _ANY_URL = "https://example.org/"  # Lets a remembered page's relative links pass as URLs.
 
 
 @dataclass(frozen=True)
-class Run:
+class ScrapeRun:
     recipe: Recipe
     """With the layouts that healing added."""
-    pages: Sequence[ReadPage]
+    pages: Sequence[ScrapedPage]
     problems: Mapping[str, Problem]
-    found: Anomalies
+    found: RunFaults
     """Before any healing."""
-    left: Anomalies
+    left: RunFaults
     layout_stage: Stage | None = None
     drift: Mapping[str, FieldVerdict] = field(default_factory=dict)
     heals: Sequence[tuple[Layout, Layout]] = ()
     """Each old layout with its successor."""
-    refusal: Unproven | None = None
+    refusal: HealingRefused | None = None
     """Why healing stopped short."""
 
     @property
@@ -46,12 +59,12 @@ class Run:
     @property
     def stage(self) -> Stage:
         if self.is_blocked:
-            return correlation.blocked_stage(self.problems)
+            return blocked_stage(self.problems)
         if self.layout_stage:
             return self.layout_stage
         if self.drift or self.left.odd:
             return "drift" if self.drift else "odd-page"
-        return correlation.blocked_stage(self.problems) if self.problems else "healthy"
+        return blocked_stage(self.problems) if self.problems else "healthy"
 
     @property
     def status(self) -> Status:
@@ -62,95 +75,105 @@ class Run:
 
     def records(self) -> Iterator[dict[str, Any]]:
         """An unusual value on one page may be true. The same fault on many pages is not trusted."""
-        template = template_of(self.recipe)
+        schema = schema_of(self.recipe)
         for page in self.pages:
-            faults = page.reading.faults
+            faults = page.extraction.faults
             foreign = [n for n in self.left.fields if n in faults and faults[n].kind == "foreign"]
-            for record in finished(page.reading, template, foreign):
+            for record in finished(page.extraction, schema, foreign):
                 yield {**record, PAGE_KEY: page.id}
 
     def layout_counts(self) -> list[int]:
         """How many good pages each layout in use has, newest first."""
         layouts = layouts_of(self.recipe)
-        used = [page.reading.layout for page in self.pages if not page.faulty]
+        used = [page.extraction.layout for page in self.pages if not page.faulty]
         counts = Counter(layouts.index(layout) for layout in used if layout in layouts)
         return [count for _, count in sorted(counts.items())]
 
 
 def judge_run(
     recipe: Recipe,
-    checker: Checker,
-    visits: Mapping[str, ReadPage | Problem],
-    memory: Memory,
+    checker: PageChecker,
+    visits: Mapping[str, ScrapedPage | Problem],
+    memory: RecipeMemory,
     markup: Markup,
     *,
     heal: bool,
-) -> Run:
+) -> ScrapeRun:
     problems = {id: visit for id, visit in visits.items() if isinstance(visit, Problem)}
-    problems |= stand_ins([visit for visit in visits.values() if isinstance(visit, ReadPage)])
-    pages = [v for id, v in visits.items() if isinstance(v, ReadPage) and id not in problems]
+    problems |= identical_walls(
+        [visit for visit in visits.values() if isinstance(visit, ScrapedPage)]
+    )
+    pages = [v for id, v in visits.items() if isinstance(v, ScrapedPage) and id not in problems]
     if wrong := wrong_paths(pages, checker, memory, markup):
         checker = replace(checker, paths=replace(checker.paths, wrong=wrong))
         pages = [checker.reread(page, markup) for page in pages]
     pages = [with_lost_records(page, memory.records.get(page.id, [])) for page in pages]
-    pages = correlation.with_vanished_fields(pages, memory.profile)
+    pages = with_vanished_fields(pages, memory.profile)
     found = correlate(pages)
-    run = Run(recipe, pages, problems, found, found)
-    stage = correlation.layout_stage(pages, len(found.changed), layouts_of(recipe), memory.in_use)
+    run = ScrapeRun(recipe, pages, problems, found, found)
+    stage = layout_stage(pages, len(found.changed), layouts_of(recipe), memory.in_use)
     if heal and found.changed:
         run = _healed(run, checker, _evidence(run, checker, memory, markup), markup)
-    drift = correlation.batch_faults([p for p in run.pages if not p.faulty], memory.profile)
+    drift = batch_faults([p for p in run.pages if not p.faulty], memory.profile)
     return replace(run, layout_stage=stage, drift=drift)
 
 
-def _evidence(run: Run, checker: Checker, memory: Memory, markup: Markup) -> Memory:
+def _evidence(
+    run: ScrapeRun, checker: PageChecker, memory: RecipeMemory, markup: Markup
+) -> RecipeMemory:
     """Gather what a repair can learn from: earlier runs, or else this run's unchanged pages."""
     checker = replace(checker, profile=None)
     visits = [(old, checker.visit(old.id, old.html, _ANY_URL)) for old in memory.pages]
     usable = [
-        GoodPage(old.id, old.html, visit.reading.layout)
+        GoodPage(old.id, old.html, visit.extraction.layout)
         for old, visit in visits
-        if isinstance(visit, ReadPage) and not visit.faulty
+        if isinstance(visit, ScrapedPage) and not visit.faulty
     ]
     if usable:
         return replace(memory, pages=usable)
     return learned(replace(memory, pages=()), run.pages, checker.layouts, markup)
 
 
-def _healed(run: Run, checker: Checker, evidence: Memory, markup: Markup) -> Run:
-    good = (page.reading.paths for page in run.pages if not page.faulty)
+def _healed(
+    run: ScrapeRun, checker: PageChecker, evidence: RecipeMemory, markup: Markup
+) -> ScrapeRun:
+    good = (page.extraction.paths for page in run.pages if not page.faulty)
     paths = replace(checker.paths, known=checker.paths.known.union(*good))
     tried: set[str] = set()
-    for _ in range(_MOST_ATTEMPTS):
+    for _ in range(_MAX_ATTEMPTS):
         waiting = [page for page in run.left.changed if page.id not in tried]
         if not waiting:
             break
         group = by_design(waiting, markup)[0]
         tried |= {page.id for page in group}
-        checker = Checker(template_of(run.recipe), layouts_of(run.recipe), evidence.profile, paths)
+        checker = PageChecker(
+            schema_of(run.recipe), layouts_of(run.recipe), evidence.profile, paths
+        )
         try:
             old, new = Healer(checker, evidence, markup).new_layout(group)
             run = _with_heal(run, old, new, checker, markup)
-        except Unproven as refusal:
+        except HealingRefused as refusal:
             run = replace(run, refusal=run.refusal or refusal)
     return run
 
 
-def _with_heal(run: Run, old: Layout, new: Layout, checker: Checker, markup: Markup) -> Run:
+def _with_heal(
+    run: ScrapeRun, old: Layout, new: Layout, checker: PageChecker, markup: Markup
+) -> ScrapeRun:
     """Read every page again, as the next run will. Those that were good must not change."""
     recipe = with_layout(run.recipe, new)
     checker = replace(checker, layouts=layouts_of(recipe))
     pages = [checker.reread(page, markup) for page in run.pages]
     for before, after in zip(run.pages, pages, strict=True):
         if not before.faulty and _loses_values(before, after):
-            raise Unproven(f"the repaired selectors would change the records of {before.id}")
-    pages = correlation.with_vanished_fields(pages, checker.profile)
+            raise HealingRefused(f"the repaired selectors would change the records of {before.id}")
+    pages = with_vanished_fields(pages, checker.profile)
     heals = (*run.heals, (old, new))
     return replace(run, recipe=recipe, pages=pages, left=correlate(pages), heals=heals)
 
 
-def _loses_values(before: ReadPage, after: ReadPage) -> bool:
-    old, new = before.reading.records, after.reading.records
+def _loses_values(before: ScrapedPage, after: ScrapedPage) -> bool:
+    old, new = before.extraction.records, after.extraction.records
     return len(old) != len(new) or any(
         value and other[name] != value
         for record, other in zip(old, new, strict=True)

@@ -1,6 +1,6 @@
 """Learn what a scraper's fields look like, and notice when they stop."""
 
-from outliers.scrapers.verifying.fit import Fit, fit_values
+from outliers.scrapers.verifying.model.plausibility import Plausibility, plausibility_of
 from outliers.scrapers.verifying.profile import Profile
 from outliers.scrapers.verifying.rules import Rules
 from outliers.scrapers.verifying.verdicts import FieldVerdict, OddRow, Verdict
@@ -8,11 +8,11 @@ from outliers.scrapers.verifying.verification import verify
 
 __all__ = [
     "FieldVerdict",
-    "Fit",
     "OddRow",
+    "Plausibility",
     "Profile",
     "Rules",
     "Verdict",
-    "fit_values",
+    "plausibility_of",
     "verify",
 ]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from outliers.scrapers.verifying.habits import Habits
+from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 
-KEPT_VALUES = 500
-_LEAST_SHARE_OF_LATEST = 0.25
+MAX_VALUES = 500
+_MIN_SHARE_OF_LATEST = 0.25
 
 
 @dataclass(frozen=True)
@@ -18,25 +18,25 @@ class FieldProfile:
     sample: tuple[str, ...]
 
     @cached_property
-    def _habits(self) -> Habits:
-        return Habits(self.sample)
+    def _statistics(self) -> FieldStatistics:
+        return FieldStatistics(self.sample)
 
 
-def habits_of(field: FieldProfile) -> Habits:
-    return field._habits
+def statistics_of(field: FieldProfile) -> FieldStatistics:
+    return field._statistics
 
 
 def latest_values(field: FieldProfile) -> tuple[str, ...]:
     """Return values of the last of several runs, which end the sample."""
-    count = min(field.filled[-1], round(_LEAST_SHARE_OF_LATEST * KEPT_VALUES))
+    count = min(field.filled[-1], round(_MIN_SHARE_OF_LATEST * MAX_VALUES))
     return field.sample[-count:] if count and len(field.filled) > 1 else ()
 
 
 def blended_sample(earlier: Sequence[str], latest: Sequence[str], share: float) -> tuple[str, ...]:
     """Fill the sample from both, with `share` of it, or more, for the latest run."""
-    share = max(share, _LEAST_SHARE_OF_LATEST)
-    from_latest = min(len(latest), max(round(share * KEPT_VALUES), KEPT_VALUES - len(earlier)))
-    return _draw(earlier, KEPT_VALUES - from_latest) + _draw(latest, from_latest)
+    share = max(share, _MIN_SHARE_OF_LATEST)
+    from_latest = min(len(latest), max(round(share * MAX_VALUES), MAX_VALUES - len(earlier)))
+    return _draw(earlier, MAX_VALUES - from_latest) + _draw(latest, from_latest)
 
 
 def _draw(values: Sequence[str], most: int) -> tuple[str, ...]:

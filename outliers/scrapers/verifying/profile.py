@@ -7,18 +7,18 @@ from typing import Any
 from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.scrapers.verifying.field_profile import (
-    KEPT_VALUES,
+    MAX_VALUES,
     FieldProfile,
     blended_sample,
-    habits_of,
+    statistics_of,
 )
-from outliers.scrapers.verifying.fit import Fit, fit_to
+from outliers.scrapers.verifying.model.plausibility import Plausibility, plausibility_given
 from outliers.scrapers.verifying.profile_file import StoredProfile, read_profile, write_profile
 from outliers.scrapers.verifying.rules import Rules
 from outliers.scrapers.verifying.tally import Records, Tally
 from outliers.sources.inputs import Readable
 
-KEPT_RUNS = 20
+MAX_RUNS = 20
 
 
 @dataclass(init=False, repr=False)
@@ -93,10 +93,10 @@ def rules_of(profile: Profile) -> Rules:
     return profile._rules
 
 
-def fit_field(profile: Profile, name: str, values: Iterable[Any]) -> Fit:
+def field_plausibility(profile: Profile, name: str, values: Iterable[Any]) -> Plausibility:
     """Say how well a few values, one a record, fit a field."""
     known = profile.fields.get(name)
-    return fit_to(habits_of(known) if known and known.sample else None, values)
+    return plausibility_given(statistics_of(known) if known and known.sample else None, values)
 
 
 def tally_for(profile: Profile) -> Tally:
@@ -113,13 +113,13 @@ def with_run(profile: Profile, run: Tally) -> Profile:
     fields = {}
     for name in dict.fromkeys([*profile.fields, *run.fields]):
         earlier, latest = profile.fields.get(name, FieldProfile((), ())), run.field(name)
-        filled = (*earlier.filled, latest.filled)[-KEPT_RUNS:]
-        values = [text for _, text in latest.sample(KEPT_VALUES)]
+        filled = (*earlier.filled, latest.filled)[-MAX_RUNS:]
+        values = [text for _, text in latest.sample(MAX_VALUES)]
         if any(filled):
             fields[name] = FieldProfile(filled, blended_sample(earlier.sample, values, share))
         elif name in run.keys and not is_parent(name, run.fields):
             fields[name] = FieldProfile(filled, ())
-    return altered(profile, runs=(*profile.runs, run.records)[-KEPT_RUNS:], fields=fields)
+    return altered(profile, runs=(*profile.runs, run.records)[-MAX_RUNS:], fields=fields)
 
 
 def is_parent(name: str, names: Iterable[str]) -> bool:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike, write_text
-from outliers.scrapers.verifying.field_profile import KEPT_VALUES, FieldProfile
+from outliers.scrapers.verifying.field_profile import MAX_VALUES, FieldProfile
+from outliers.scrapers.verifying.flattening import clipped
 from outliers.scrapers.verifying.rules import Rules
-from outliers.scrapers.verifying.values import clipped
 from outliers.sources.inputs import InputFile, Readable, as_input
 
 FORMAT = "outliers-profile"
@@ -117,7 +117,7 @@ def _field(data: Any, runs: list[int], subject: str) -> FieldProfile:
     if not isinstance(sample, list) or not all(isinstance(value, str) for value in sample):
         raise OutliersError(f'{subject}: "sample" must be a list of texts')
     values = [clipped(value.strip()) for value in sample if value.strip()]
-    return FieldProfile(tuple(filled), tuple(values[: 2 * KEPT_VALUES]))
+    return FieldProfile(tuple(filled), tuple(values[: 2 * MAX_VALUES]))
 
 
 def _are_counts(data: Any) -> bool:

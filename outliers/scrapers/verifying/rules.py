@@ -10,7 +10,7 @@ from typing import Any
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed, shortened
 from outliers.scrapers.verifying.amounts import first_amount, whole_amount
-from outliers.scrapers.verifying.patterns import Pattern
+from outliers.scrapers.verifying.safe_regex import SafeRegex
 
 
 def _is_integer(text: str) -> bool:
@@ -43,18 +43,18 @@ class FieldRule:
     type: str | None = None
     min: float | None = None
     max: float | None = None
-    pattern: Pattern | None = None
+    pattern: SafeRegex | None = None
     list: bool = False
     """The other rules hold for each of the comma-separated items."""
 
-    def fault(self, text: str) -> str | None:
+    def violation(self, text: str) -> str | None:
         """Say what a value should be, if it is not."""
         if not text:
             return "must have a value" if self.required else None
         items = map(str.strip, text.split(",")) if self.list else [text]
-        return next((fault for item in items for fault in self._faults(item)), None)
+        return next((violation for item in items for violation in self._violations(item)), None)
 
-    def _faults(self, text: str) -> Iterator[str]:
+    def _violations(self, text: str) -> Iterator[str]:
         if self.type and not TYPES[self.type][1](text):
             yield f"must be {TYPES[self.type][0]}"
         if self.min is not None or self.max is not None:
@@ -74,8 +74,8 @@ class FieldRule:
 @dataclass(frozen=True)
 class Rules:
     fields: Mapping[str, FieldRule] = field(default_factory=dict)
-    least_records: float | None = None
-    most_records: float | None = None
+    min_records: float | None = None
+    max_records: float | None = None
 
     @classmethod
     def from_json(cls, data: Any, label: str) -> "Rules":
@@ -87,23 +87,23 @@ class Rules:
         return cls(rules, *_range(records, f"{label}, records"))
 
     def as_json(self) -> dict[str, Any]:
-        records = {"min": self.least_records, "max": self.most_records}
+        records = {"min": self.min_records, "max": self.max_records}
         return {
             "records": {key: value for key, value in records.items() if value is not None},
             "fields": {name: rule.as_json() for name, rule in self.fields.items()},
         }
 
-    def faults(self, texts: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
+    def violations(self, texts: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
         """Yield the name, text and fault of each field of a flat record that breaks its rule."""
         for name, rule in self.fields.items():
             text = texts.get(name)
             if text is None:  # A rule may name the parent of nested fields.
                 text = ",".join(t for n, t in texts.items() if t and n.startswith(f"{name}."))
-            if fault := rule.fault(text):
-                yield name, text, fault
+            if violation := rule.violation(text):
+                yield name, text, violation
 
-    def count_fault(self, records: int) -> str | None:
-        bound = _passed(records, self.least_records, self.most_records)
+    def count_violation(self, records: int) -> str | None:
+        bound = _passed(records, self.min_records, self.max_records)
         return bound and f"{counted(records, 'record')}, but there must be {bound}"
 
 
@@ -127,7 +127,7 @@ def _field_rule(data: Any, subject: str) -> FieldRule:
         data.get("required", False),
         kind,
         *_range(data, subject),
-        pattern=None if pattern is None else Pattern(pattern, subject),
+        pattern=None if pattern is None else SafeRegex(pattern, subject),
         list=data.get("list", False),
     )
 

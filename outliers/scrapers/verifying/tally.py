@@ -10,15 +10,15 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from outliers.errors import OutliersError
+from outliers.scrapers.verifying.flattening import clipped, flatten
 from outliers.scrapers.verifying.rules import Rules
-from outliers.scrapers.verifying.values import clipped, flatten
 from outliers.sources.records import read_records
 from outliers.sources.tables.rows import folded
 
-SAMPLE = 1_000
-MOST_FIELDS = 2_000
-LISTED_ROWS = 100
-_MOST_SKETCHES, _ROWS_A_SKETCH = 200, 10
+MAX_SAMPLED = 1_000
+MAX_FIELDS = 2_000
+MAX_LISTED_ROWS = 100
+_MAX_SKETCHES, _MAX_ROWS_PER_SKETCH = 200, 10
 _SKETCH = bytes.maketrans(
     (string.ascii_letters + string.digits).encode() + bytes(range(128, 256)),
     b"a" * 52 + b"9" * 10 + b"a" * 128,
@@ -33,37 +33,37 @@ Records = Iterable[Mapping[str, Any]] | str | os.PathLike[str]
 class FieldTally:
     def __init__(self) -> None:
         self.filled = 0
-        self.faults: Counter[str] = Counter()
-        self.faulty: list[tuple[int, str, str]] = []
+        self.violations: Counter[str] = Counter()
+        self.violating: list[tuple[int, str, str]] = []
         self._drawn: list[tuple[float, int, str]] = []
         self._by_sketch: dict[bytes, list[Cell]] = {}
         self._gaps: list[int] = []
         self._last_row = 0
 
-    def add(self, row: int, text: str, lot: float) -> None:
+    def add(self, row: int, text: str, priority: float) -> None:
         """Keep the values with the highest lots. Fields share a record's lot, to stay in step."""
         self.filled += 1
         if row > self._last_row + 1:
             self._gaps = self.empty_rows(row - 1)
         self._last_row = row
-        if len(self._drawn) < SAMPLE:
-            heapq.heappush(self._drawn, (lot, row, clipped(text)))
-        elif lot > self._drawn[0][0]:
-            heapq.heapreplace(self._drawn, (lot, row, clipped(text)))
+        if len(self._drawn) < MAX_SAMPLED:
+            heapq.heappush(self._drawn, (priority, row, clipped(text)))
+        elif priority > self._drawn[0][0]:
+            heapq.heapreplace(self._drawn, (priority, row, clipped(text)))
         # A sample misses a few odd rows in a million, so the first of each rough shape stay too.
         sketch = _RUNS.sub(b"", text[:40].encode(errors="replace").translate(_SKETCH))
         cells = self._by_sketch.get(sketch)
-        if cells is None and len(self._by_sketch) < _MOST_SKETCHES:
+        if cells is None and len(self._by_sketch) < _MAX_SKETCHES:
             cells = self._by_sketch[sketch] = []
-        if cells is not None and len(cells) < _ROWS_A_SKETCH:
+        if cells is not None and len(cells) < _MAX_ROWS_PER_SKETCH:
             cells.append((row, clipped(text)))
 
-    def add_fault(self, row: int, text: str, fault: str) -> None:
-        self.faults[fault] += 1
-        if len(self.faulty) < LISTED_ROWS:
-            self.faulty.append((row, clipped(text), fault))
+    def add_violation(self, row: int, text: str, violation: str) -> None:
+        self.violations[violation] += 1
+        if len(self.violating) < MAX_LISTED_ROWS:
+            self.violating.append((row, clipped(text), violation))
 
-    def sample(self, most: int = SAMPLE) -> list[Cell]:
+    def sample(self, most: int = MAX_SAMPLED) -> list[Cell]:
         """Return an even draw of the values, in the records' order."""
         return sorted((row, text) for _, row, text in heapq.nlargest(most, self._drawn))
 
@@ -72,7 +72,7 @@ class FieldTally:
 
     def empty_rows(self, records: int) -> list[int]:
         """Return the first records that have no value."""
-        room = LISTED_ROWS - len(self._gaps)
+        room = MAX_LISTED_ROWS - len(self._gaps)
         return [*self._gaps, *range(self._last_row + 1, records + 1)[:room]] if room else self._gaps
 
 
@@ -88,7 +88,7 @@ class Tally:
         self._known = dict.fromkeys([*names, *self._rules.fields])
         self._by_folded = {folded(name): name for name in reversed(self._known)}
         self._spellings: dict[str, str] = {}
-        self._lots = random.Random(0)
+        self._priorities = random.Random(0)
 
     def add_all(self, records: Records) -> "Tally":
         if isinstance(records, str | os.PathLike):
@@ -106,12 +106,12 @@ class Tally:
         if not self.keys.issuperset(texts):
             texts = self._with_known_names(texts)
         self.records += 1
-        lot = self._lots.random()
+        priority = self._priorities.random()
         for name, text in texts.items():
             if text:
-                self.fields[name].add(self.records, text, lot)
-        for name, text, fault in self._rules.faults(texts):
-            self.field(name).add_fault(self.records, text, fault)
+                self.fields[name].add(self.records, text, priority)
+        for name, text, violation in self._rules.violations(texts):
+            self.field(name).add_violation(self.records, text, violation)
 
     def field(self, name: str) -> FieldTally:
         if name not in self.fields:
@@ -126,9 +126,9 @@ class Tally:
             renamed[name] = text
             self.keys.add(name)
             self.field(name)
-        if max(len(self.fields), len(self._spellings)) > MOST_FIELDS:
+        if max(len(self.fields), len(self._spellings)) > MAX_FIELDS:
             raise OutliersError(
-                f"the records have over {MOST_FIELDS:,} different fields; "
+                f"the records have over {MAX_FIELDS:,} different fields; "
                 "if keys hold data, such as ids, write them as values"
             )
         return renamed

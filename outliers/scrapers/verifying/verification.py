@@ -7,23 +7,26 @@ from functools import cache
 
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
-from outliers.scrapers.verifying.block_pages import block_page_text
-from outliers.scrapers.verifying.checks import doubled, leaked_debris, leaked_label
-from outliers.scrapers.verifying.comparison import PLAINLY_ODD, Comparison, Fault
-from outliers.scrapers.verifying.constants import one_value
-from outliers.scrapers.verifying.dates import respelled_dates
-from outliers.scrapers.verifying.describing import difference, typical
-from outliers.scrapers.verifying.field_profile import FieldProfile, habits_of, latest_values
-from outliers.scrapers.verifying.formatting import lost_habit
-from outliers.scrapers.verifying.habits import Habits
-from outliers.scrapers.verifying.looks import changed_look, odd_part
-from outliers.scrapers.verifying.neighbours import Neighbour, with_neighbours
-from outliers.scrapers.verifying.presence import (
-    count_fault,
-    emptiness_fault,
+from outliers.scrapers.verifying.checks.appearance import changed_appearance, odd_minority
+from outliers.scrapers.verifying.checks.block_pages import block_page_text
+from outliers.scrapers.verifying.checks.comparison import PLAINLY_ODD, Alarm, FieldComparison
+from outliers.scrapers.verifying.checks.cross_field import SampledField, cross_field_alarm
+from outliers.scrapers.verifying.checks.dates import reformatted_dates
+from outliers.scrapers.verifying.checks.formatting import lost_formatting
+from outliers.scrapers.verifying.checks.leaks import doubled, leaked_label, leaked_markup
+from outliers.scrapers.verifying.checks.presence import (
+    count_alarm,
+    emptiness_alarm,
     leanest_run,
-    novelty_fault,
+    new_field_alarm,
 )
+from outliers.scrapers.verifying.checks.repeated_value import repeated_value
+from outliers.scrapers.verifying.checks.scale import other_scale
+from outliers.scrapers.verifying.checks.truncation import cut_at_one_length, ellipses
+from outliers.scrapers.verifying.checks.vewra import vewra_alarm
+from outliers.scrapers.verifying.field_profile import FieldProfile, latest_values, statistics_of
+from outliers.scrapers.verifying.model.differences import difference, typical
+from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 from outliers.scrapers.verifying.profile import (
     Profile,
     is_parent,
@@ -33,30 +36,27 @@ from outliers.scrapers.verifying.profile import (
     with_run,
 )
 from outliers.scrapers.verifying.profile_file import is_profile
-from outliers.scrapers.verifying.scale import other_scale
-from outliers.scrapers.verifying.tally import LISTED_ROWS, Records, Tally
-from outliers.scrapers.verifying.truncation import cut_short, ellipses
+from outliers.scrapers.verifying.tally import MAX_LISTED_ROWS, Records, Tally
 from outliers.scrapers.verifying.verdicts import STATUSES, FieldVerdict, OddRow, Verdict, worst
-from outliers.scrapers.verifying.vewra import vewra_fault
 from outliers.scrapers.verifying.wording import commonest, quoted
 from outliers.sources.inputs import InputFile, as_input
 from outliers.sources.records import read_records
 
 METHODS = ("adaptive", "vewra")
-LEAST_GOOD, LEAST_NEW = 15, 5
-_EXAMPLES = 8
+MIN_GOOD_VALUES, MIN_NEW_VALUES = 15, 5
+_MAX_EXAMPLES = 8
 _CHECKS = (
-    leaked_debris,
+    leaked_markup,
     block_page_text,
     doubled,
     ellipses,
     leaked_label,
-    cut_short,
-    one_value,
+    cut_at_one_length,
+    repeated_value,
     other_scale,
-    changed_look,
-    odd_part,
-    lost_habit,
+    changed_appearance,
+    odd_minority,
+    lost_formatting,
 )
 _UNKNOWN = FieldProfile((), ())
 
@@ -95,12 +95,12 @@ def judge(
     names = dict.fromkeys([*profile.fields, *rules_of(profile).fields])
     names |= {n: None for n in run.fields if run.field(n).filled or not is_parent(n, run.fields)}
     judged = [_Field(name, run, profile) for name in names]
-    faults = _value_faults([f.neighbour() for f in judged if f.comparable], profile, method)
+    alarms = _value_alarms([f.sampled() for f in judged if f.comparable], profile, method)
     fields, odd_rows = {}, []
     for field in judged:
-        fields[field.name], rows = field.judge(faults.get(field.name))
+        fields[field.name], rows = field.judge(alarms.get(field.name))
         odd_rows += rows
-    batch = None if is_part else count_fault(profile, run.records)
+    batch = None if is_part else count_alarm(profile, run.records)
     return Verdict(
         status=worst([batch.status if batch else "ok", *(f.status for f in fields.values())]),
         reason=_summary(batch, fields) if run.records or not batch else batch.reason,
@@ -111,38 +111,40 @@ def judge(
     )
 
 
-def _value_faults(
-    fields: list[Neighbour], profile: Profile, method: str
-) -> dict[str, Fault | None]:
+def _value_alarms(
+    fields: list[SampledField], profile: Profile, method: str
+) -> dict[str, Alarm | None]:
     if method == "vewra":
-        return {own.name: vewra_fault(own.field.good.values, own.field.values) for own in fields}
+        return {own.name: vewra_alarm(own.field.good.values, own.field.values) for own in fields}
     fullest = sorted(fields, key=lambda own: (-len(own.cells), own.name))
     return {
-        own.name: with_neighbours(own, fullest, _lasting_fault(own.field, profile.fields[own.name]))
+        own.name: cross_field_alarm(
+            own, fullest, _lasting_alarm(own.field, profile.fields[own.name])
+        )
         for own in fields
     }
 
 
-def _lasting_fault(field: Comparison, good: FieldProfile) -> Fault | None:
+def _lasting_alarm(field: FieldComparison, good: FieldProfile) -> Alarm | None:
     """Where the last good run brought a new look, it is enough to look like that run."""
-    fault = _own_fault(field)
+    alarm = _own_alarm(field)
     latest = latest_values(good)
-    if not fault or len(latest) < LEAST_GOOD:
-        return fault
-    oldest = Habits(good.sample[: max(len(good.sample) // 4, LEAST_GOOD)])
-    is_new_look = _own_fault(Comparison(oldest, latest)) is not None
-    return _own_fault(replace(field, good=Habits(latest))) if is_new_look else fault
+    if not alarm or len(latest) < MIN_GOOD_VALUES:
+        return alarm
+    oldest = FieldStatistics(good.sample[: max(len(good.sample) // 4, MIN_GOOD_VALUES)])
+    is_new_look = _own_alarm(FieldComparison(oldest, latest)) is not None
+    return _own_alarm(replace(field, good=FieldStatistics(latest))) if is_new_look else alarm
 
 
-def _own_fault(field: Comparison) -> Fault | None:
+def _own_alarm(field: FieldComparison) -> Alarm | None:
     """The plainest explanation gives the reason, and the gravest the status."""
-    if respelled := respelled_dates(field):
-        return respelled
-    faults = [fault for check in _CHECKS if (fault := check(field))]
-    return replace(faults[0], status=worst(fault.status for fault in faults)) if faults else None
+    if reformatted := reformatted_dates(field):
+        return reformatted
+    alarms = [alarm for check in _CHECKS if (alarm := check(field))]
+    return replace(alarms[0], status=worst(alarm.status for alarm in alarms)) if alarms else None
 
 
-def _summary(batch: Fault | None, fields: dict[str, FieldVerdict]) -> str:
+def _summary(batch: Alarm | None, fields: dict[str, FieldVerdict]) -> str:
     parts = [batch.reason] if batch else []
     if broken := [name for name, field in fields.items() if field.status == "broken"]:
         parts.append(f"{listed(broken)} {'is' if len(broken) == 1 else 'are'} broken")
@@ -166,54 +168,56 @@ class _Field:
         self.good, self.new = profile.fields.get(name, _UNKNOWN), run.field(name)
         self.values = [text for _, text in self.new.sample()]
         self.good_counts = leanest_run(self.good, profile.runs) if self.good.filled else (0, 1)
-        self.comparable = len(self.good.sample) >= LEAST_GOOD and len(self.values) >= LEAST_NEW
+        self.comparable = (
+            len(self.good.sample) >= MIN_GOOD_VALUES and len(self.values) >= MIN_NEW_VALUES
+        )
 
-    def neighbour(self) -> Neighbour:
+    def sampled(self) -> SampledField:
         is_whole_run = self.run.records >= 0.9 * min(self.profile.runs)
-        comparison = Comparison(habits_of(self.good), self.values, is_whole_run)
-        return Neighbour(self.name, comparison, dict(self.new.sample()))
+        comparison = FieldComparison(statistics_of(self.good), self.values, is_whole_run)
+        return SampledField(self.name, comparison, dict(self.new.sample()))
 
-    def judge(self, content: Fault | None) -> tuple[FieldVerdict, list[OddRow]]:
-        presence = self._presence_fault()
-        faults = [fault for fault in (self._rule_fault(), content, presence) if fault]
-        faults.sort(key=lambda fault: -STATUSES.index(fault.status))
+    def judge(self, content: Alarm | None) -> tuple[FieldVerdict, list[OddRow]]:
+        presence = self._presence_alarm()
+        alarms = [alarm for alarm in (self._rule_alarm(), content, presence) if alarm]
+        alarms.sort(key=lambda alarm: -STATUSES.index(alarm.status))
         blame = cache(content.blame if content else self._plainly_odd)
         odd_rows = self._odd_rows(blame, with_empty=presence is not None)
         odd_values = [*filter(blame, self.values), *(odd.value for odd in odd_rows if odd.value)]
         verdict = FieldVerdict(
-            status=worst(fault.status for fault in faults),
-            reason="; ".join(fault.reason for fault in faults) or self._remark(),
-            judged=bool(faults) or self.comparable or self._has_rule_alone(),
+            status=worst(alarm.status for alarm in alarms),
+            reason="; ".join(alarm.reason for alarm in alarms) or self._remark(),
+            judged=bool(alarms) or self.comparable or self._has_rule_alone(),
             good_fill=self.good_counts[0] / self.good_counts[1],
             new_fill=self.new.filled / (self.run.records or 1),
-            good_examples=commonest(self.good.sample, _EXAMPLES),
-            new_examples=commonest(self.values, _EXAMPLES),
-            odd_examples=commonest(odd_values, _EXAMPLES),
+            good_examples=commonest(self.good.sample, _MAX_EXAMPLES),
+            new_examples=commonest(self.values, _MAX_EXAMPLES),
+            odd_examples=commonest(odd_values, _MAX_EXAMPLES),
         )
         return verdict, odd_rows
 
     def _has_rule_alone(self) -> bool:
         return self.name in rules_of(self.profile).fields and not self.good.sample
 
-    def _presence_fault(self) -> Fault | None:
+    def _presence_alarm(self) -> Alarm | None:
         new = self.new.filled, self.run.records
         if any(self.good.filled):
-            return emptiness_fault(self.good_counts, new, self.name in self.run.keys)
+            return emptiness_alarm(self.good_counts, new, self.name in self.run.keys)
         if self.name in rules_of(self.profile).fields:
             return None
-        return novelty_fault(sum(self.profile.runs), *new)
+        return new_field_alarm(sum(self.profile.runs), *new)
 
-    def _rule_fault(self) -> Fault | None:
-        if not self.new.faults:
+    def _rule_alarm(self) -> Alarm | None:
+        if not self.new.violations:
             return None
-        _, text, fault = self.new.faulty[0]
-        records = counted(self.new.faults.total(), "record breaks", "records break")
+        _, text, alarm = self.new.violating[0]
+        records = counted(self.new.violations.total(), "record breaks", "records break")
         example = f", but is {quoted(text)}" if text else ""
-        return Fault("broken", f"{records} a rule: it {fault}{example}")
+        return Alarm("broken", f"{records} a rule: it {alarm}{example}")
 
     def _remark(self) -> str:
         if self.comparable:
-            return f"still looks like {quoted(typical(habits_of(self.good)))}"
+            return f"still looks like {quoted(typical(statistics_of(self.good)))}"
         if self._has_rule_alone():
             return "keeps its rules"
         if not (self.good.sample or self.new.filled):
@@ -224,22 +228,25 @@ class _Field:
         )
 
     def _plainly_odd(self, value: str) -> str | None:
-        if len(self.good.sample) < LEAST_GOOD or habits_of(self.good).oddness(value) < PLAINLY_ODD:
+        if (
+            len(self.good.sample) < MIN_GOOD_VALUES
+            or statistics_of(self.good).odd_probability(value) < PLAINLY_ODD
+        ):
             return None
-        return difference(habits_of(self.good), value)
+        return difference(statistics_of(self.good), value)
 
     def _odd_rows(self, blame: Callable[[str], str | None], with_empty: bool) -> list[OddRow]:
         found: dict[int, OddRow] = {}
         for row, value, reason in self._suspects(blame, with_empty):
             found.setdefault(row, OddRow(row, self.name, value, reason))
-            if len(found) == LISTED_ROWS:
+            if len(found) == MAX_LISTED_ROWS:
                 break
         return list(found.values())
 
     def _suspects(
         self, blame: Callable[[str], str | None], with_empty: bool
     ) -> Iterator[tuple[int, str, str]]:
-        yield from self.new.faulty
+        yield from self.new.violating
         for row, value in self.new.kept():
             if reason := blame(value):
                 yield row, value, reason

@@ -1,7 +1,7 @@
 import pytest
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing import derive
+from outliers.scrapers.repairing import derive_layout
 from outliers.scrapers.repairing.parsing.names import is_generated, module_stem
 from outliers.scrapers.selectors import parse_page, records_of
 from tests.scrapers.repairing.pages import (
@@ -17,14 +17,14 @@ from tests.scrapers.repairing.pages import (
 
 def test_selectors_from_one_item_serve_another():
     examples = as_lists(KETTLE) | {"features": KETTLE["features"][:2]}
-    derived = derive(new_page(KETTLE), examples)
+    derived = derive_layout(new_page(KETTLE), examples)
     assert records_of(parse_page(new_page(RUG)), derived.fields) == [as_lists(RUG)]
 
 
 def test_one_record_is_example_enough_for_a_listing():
     page = new_listing([KETTLE, LAMP, RUG])
     link = "https://hearth.example" + link_of(LAMP)
-    derived = derive(page, {"price": ["$54.00"], "link": [link]}, repeated=True)
+    derived = derive_layout(page, {"price": ["$54.00"], "link": [link]}, repeated=True)
     assert records_of(parse_page(page), derived.fields, derived.each) == [
         {"price": [item["price"]], "link": [link_of(item)]} for item in (KETTLE, LAMP, RUG)
     ]
@@ -32,7 +32,7 @@ def test_one_record_is_example_enough_for_a_listing():
 
 def test_the_items_own_name_stays_out_of_a_selector():
     page = '<p id="ann-lee" class="by-ann-lee byline">Ann Lee</p><p>Another line</p>'
-    assert derive(page, {"who": ["Ann Lee"]}).fields == {"who": "p.byline"}
+    assert derive_layout(page, {"who": ["Ann Lee"]}).fields == {"who": "p.byline"}
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_the_items_own_name_stays_out_of_a_selector():
 )
 def test_a_bad_example_is_explained(examples, repeated, message):
     with pytest.raises(OutliersError, match=message):
-        derive(new_page(KETTLE), {"field": examples}, repeated=repeated)
+        derive_layout(new_page(KETTLE), {"field": examples}, repeated=repeated)
 
 
 @pytest.mark.parametrize(
@@ -90,13 +90,13 @@ def test_a_module_name_keeps_its_stem():
 
 
 def derived_records(page, examples, other=None, **options):
-    layout = derive(page, examples, **options)
+    layout = derive_layout(page, examples, **options)
     return records_of(parse_page(other or page), layout.fields, layout.each)
 
 
 def test_a_heading_with_a_hidden_sign_beats_its_copy_in_a_menu():
     page = "<nav><a>Start</a><a>Lists: a tour</a></nav><h1><b>Lists</b>: a tour<a>¶</a></h1>"
-    assert derive(page, {"title": ["Lists: a tour"]}).fields == {"title": "h1"}
+    assert derive_layout(page, {"title": ["Lists: a tour"]}).fields == {"title": "h1"}
 
 
 def test_a_table_whose_header_is_a_row_like_the_others():

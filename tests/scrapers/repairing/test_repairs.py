@@ -6,8 +6,8 @@ from bs4 import BeautifulSoup
 
 from outliers.errors import OutliersError
 from outliers.scrapers.repairing import repair
-from outliers.scrapers.repairing.inputs import case
-from outliers.scrapers.repairing.parsing import outline
+from outliers.scrapers.repairing.inputs import repair_input
+from outliers.scrapers.repairing.parsing import flat_tree
 from outliers.scrapers.selectors import is_xpath
 from outliers.scrapers.verifying import Profile
 from tests.scrapers.repairing.pages import (
@@ -317,7 +317,7 @@ def test_the_most_pages_and_fields():
 
 
 def test_the_most_elements(monkeypatch):
-    monkeypatch.setattr(outline, "MAX_ELEMENTS", 10)
+    monkeypatch.setattr(flat_tree, "MAX_ELEMENTS", 10)
     page = "<h1>Blue kettle</h1>" + "<br>" * 7
     assert repair({"a": "h1"}, old=page, new=page)["a"].status == "intact"
     with pytest.raises(OutliersError, match="more than 10 elements"):
@@ -325,7 +325,7 @@ def test_the_most_elements(monkeypatch):
 
 
 def test_records_past_the_limit_are_not_read(monkeypatch):
-    monkeypatch.setattr(case, "MAX_RECORDS", 2)
+    monkeypatch.setattr(repair_input, "MAX_RECORDS", 2)
     known = iter([KETTLE, LAMP, RUG])
     assert values_of(repair(SELECTORS, against=known, new=new_page(LAMP))) == as_lists(LAMP)
     assert list(known) == [RUG]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from outliers import OutliersError, Profile, verify
-from outliers.scrapers.verifying import fit_values
-from outliers.scrapers.verifying.profile import fit_field, rules_of
+from outliers.scrapers.verifying import plausibility_of
+from outliers.scrapers.verifying.profile import field_plausibility, rules_of
 from tests.scrapers.verifying.shop import alarms, changed, products
 
 SAMPLE = Path(__file__).parents[2] / "formats" / "profile-1.json"
@@ -90,16 +90,21 @@ def test_an_update_learns_new_looks_and_fields_and_keeps_the_old():
 @pytest.mark.parametrize("value", ["Add to cart", "4.5", "<b>$12.99</b>", "$12.99 In stock", None])
 def test_one_value_is_enough_to_judge_a_fit(value):
     profile = Profile.build(products(60))
-    right, wrong = fit_field(profile, "price", ["$17.25"]), fit_field(profile, "price", [value])
+    right, wrong = (
+        field_plausibility(profile, "price", ["$17.25"]),
+        field_plausibility(profile, "price", [value]),
+    )
     assert (right.fits, wrong.fits) == (True, False)
     assert (value or "no value") in wrong.reason
 
 
 def test_one_good_value_is_enough_too():
-    scores = [fit_values([value], ["$12.99"]).score for value in ("$140.00", "4.5", "Add to cart")]
+    scores = [
+        plausibility_of([value], ["$12.99"]).score for value in ("$140.00", "4.5", "Add to cart")
+    ]
     assert scores[0] > scores[1] > scores[2]
     assert scores[0] > 0.5 > scores[2]
-    assert fit_values(["a"], []).score == 0.5
+    assert plausibility_of(["a"], []).score == 0.5
 
 
 def test_a_profile_keeps_500_values_and_20_runs():

@@ -1,9 +1,9 @@
 import pytest
 
 from outliers import verify
-from outliers.scrapers.verifying import vewra
-from outliers.scrapers.verifying.vewra import CRITICAL, Penalty, evidence
-from outliers.scrapers.verifying.vewra_patterns import (
+from outliers.scrapers.verifying.checks import vewra
+from outliers.scrapers.verifying.checks.vewra import CRITICAL_VALUE, Penalty, measure
+from outliers.scrapers.verifying.checks.vewra_patterns import (
     is_significant,
     learn_patterns,
     pattern_length,
@@ -67,7 +67,7 @@ def test_html_never_enters_a_pattern():
 def test_the_five_means_and_pearsons_statistic_by_hand():
     assert vewra.means(["ab 12!", "abcd"]) == pytest.approx([2 / 3, 1 / 12, 1 / 6, 3, 2])
     # Only the word length differs: (6 - 2)² / 2.
-    assert evidence(["ab"] * 9, ["abcdef"] * 9).pearson == pytest.approx(8)
+    assert measure(["ab"] * 9, ["abcdef"] * 9).pearson == pytest.approx(8)
 
 
 def test_the_papers_correlated_sets():
@@ -79,7 +79,7 @@ def test_the_papers_correlated_sets():
 
 def test_the_penalty_moves_as_the_paper_says():
     def r(good, new):
-        return evidence(good, new).r(Penalty(gain=1))
+        return measure(good, new).r(Penalty(gain=1))
 
     good = ["Ab Cd"] * 40
     assert r(good, ["Ef Gh"] * 10) == 0
@@ -91,8 +91,8 @@ def test_the_penalty_moves_as_the_paper_says():
 
 def test_patterns_catch_what_the_means_do_not():
     good, new = [f"A{n} {n}" for n in range(40)], [f"{n} A{n}" for n in range(40)]
-    found = evidence(good, new)
-    assert found.pearson < 0.01 < CRITICAL <= found.statistic(Penalty())
+    found = measure(good, new)
+    assert found.pearson < 0.01 < CRITICAL_VALUE <= found.statistic(Penalty())
 
 
 def test_verify_takes_the_method():

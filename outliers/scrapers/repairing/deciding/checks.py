@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from urllib.parse import urljoin
 
 from outliers.phrases import counted
-from outliers.scrapers.repairing.evidence.search import Search
+from outliers.scrapers.repairing.evidence.search import FieldSearch
 from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.parsing.page import ORIGIN
-from outliers.scrapers.repairing.parsing.texts import affordable, is_figure, likeness
-from outliers.scrapers.repairing.writing.proposals import Proposal, View
+from outliers.scrapers.repairing.parsing.similarity import affordable, is_figure, similarity
+from outliers.scrapers.repairing.writing.proposals import PageShortlist, Proposal
 from outliers.scrapers.selectors import compile_selector
-from outliers.scrapers.verifying import Profile, fit_values
+from outliers.scrapers.verifying import Profile, plausibility_of
 from outliers.scrapers.verifying.profile import rules_of
 
-_FOREIGN = 0.05
-_ENOUGH_GOOD_VALUES = 10
+_MIN_PLAUSIBILITY = 0.05
+_MIN_GOOD_VALUES = 10
 
 
-def recrawled(proposal: Proposal, searches: Sequence[Search]) -> tuple[int, int]:
+def recrawled(proposal: Proposal, searches: Sequence[FieldSearch]) -> tuple[int, int]:
     """Return on how many pages the selector gives the known values, and how many have any."""
     pairs = [
         (search.wanted, Values(values))
@@ -32,11 +32,14 @@ def _mostly_same(wanted: Values, found: Values) -> bool:
         return False
     if not affordable(wanted.keys, found.keys):
         return 2 * len(set(wanted.keys) & set(found.keys)) >= len(set(wanted.keys))
-    return bool(likeness(wanted.keys, found.keys).max(axis=1).mean() >= 0.5)
+    return bool(similarity(wanted.keys, found.keys).max(axis=1).mean() >= 0.5)
 
 
 def objection(
-    proposal: Proposal, searches: Sequence[Search], views: Sequence[View], profile: Profile | None
+    proposal: Proposal,
+    searches: Sequence[FieldSearch],
+    page_shortlists: Sequence[PageShortlist],
+    profile: Profile | None,
 ) -> str | None:
     """Return why the selector's values cannot be right, if they cannot."""
     field = searches[0].field
@@ -47,7 +50,7 @@ def objection(
     )
     if pages > 1 and agreeing * 2 < pages and not may_change:
         return f"it gives the known values on {agreeing} of {counted(pages, 'page')} crawled again"
-    cells = _cells(proposal, views)
+    cells = _cells(proposal, page_shortlists)
     is_link = field.getter.attribute is not None
     if profile and (broken := _broken_rule(profile, field.name, cells, is_link)):
         return f"it breaks a rule: {broken}"
@@ -55,18 +58,23 @@ def objection(
         return None
     known = profile.fields.get(field.name) if profile else None
     good = known.sample if known and known.sample else field.values.texts
-    if len(good) >= _ENOUGH_GOOD_VALUES:
+    if len(good) >= _MIN_GOOD_VALUES:
         if is_link and ORIGIN.match(good[0]):
             cells = [_in_full(cell, good[0]) for cell in cells]
-        fit = fit_values(cells if known else [one for cell in cells for one in cell], good)
-        if fit.score < _FOREIGN:
+        fit = plausibility_of(cells if known else [one for cell in cells for one in cell], good)
+        if fit.score < _MIN_PLAUSIBILITY:
             return fit.reason
     return None
 
 
-def _cells(proposal: Proposal, views: Sequence[View]) -> list[list[str]]:
+def _cells(proposal: Proposal, page_shortlists: Sequence[PageShortlist]) -> list[list[str]]:
     selector = compile_selector(proposal.selector)
-    return [cell for view in views for start in view.starts if (cell := selector.values(start))]
+    return [
+        cell
+        for on_page in page_shortlists
+        for start in on_page.starts
+        if (cell := selector.values(start))
+    ]
 
 
 def _in_full(links: list[str], base: str) -> list[str]:
@@ -84,5 +92,5 @@ def _broken_rule(profile: Profile, name: str, cells: list[list[str]], is_link: b
     values = [value for cell in cells for value in cell]
     if is_link and rule.type == "url":
         values = _in_full(values, "https://example.org/")
-    faults = [f"{name} {fault}, but is {one!r}" for one in values if (fault := rule.fault(one))]
+    faults = [f"{name} {fault}, but is {one!r}" for one in values if (fault := rule.violation(one))]
     return faults[0] if len(faults) * 2 > len(values) else None

@@ -7,18 +7,18 @@ import numpy as np
 from outliers.phrases import listed, shortened
 from outliers.scrapers.repairing.evidence.shortlist import Place
 from outliers.scrapers.repairing.evidence.weights import WEIGHTS
+from outliers.scrapers.repairing.parsing.flat_tree import UNSEEN
 from outliers.scrapers.repairing.parsing.matches import TEXT
 from outliers.scrapers.repairing.parsing.names import is_generated, is_utility
-from outliers.scrapers.repairing.parsing.outline import UNSEEN
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import key_of, likeness
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import key_of, similarity
 from outliers.scrapers.repairing.results import Sighting
 from outliers.scrapers.selectors import collapsed
 
-_SOUGHT_VALUES = 3
-_PLACES_EACH = 3
+_MAX_SOUGHT_VALUES = 3
+_MAX_SIGHTINGS_PER_VALUE = 3
 _CONTEXT = 40
-_NOTABLE = 0.9
+_MIN_NOTABLE_WEIGHT = 0.9
 
 _FOR = {
     "found": "holds the old values",
@@ -49,7 +49,7 @@ _AGAINST = {
     "other name": "it is named as something else",
     "in a sentence": "it is only a part of a sentence",
     "superseded": "it is struck out",
-    "furniture": "it is in a menu, footer or side box",
+    "boilerplate": "it is in a menu, footer or side box",
     "unseen": "it is not shown on the page",
     "several": "it matches several elements, not one",
     "length": "its values have another length",
@@ -77,27 +77,27 @@ def _weightiest(place: Place, phrases: dict[str, str], sign: int) -> list[str]:
         for name, amount in place.evidence.items()
         if name in phrases and amount >= 0.4
     ]
-    least = _NOTABLE if sign > 0 else 2 * _NOTABLE
+    least = _MIN_NOTABLE_WEIGHT if sign > 0 else 2 * _MIN_NOTABLE_WEIGHT
     ranked = sorted(weighed, reverse=True)
     return list(dict.fromkeys(phrase for weight, phrase in ranked if weight >= least))
 
 
-def sightings_of(values: Sequence[str], page: Page, number: int) -> list[Sighting]:
+def sightings_of(values: Sequence[str], page: ParsedPage, number: int) -> list[Sighting]:
     found = []
-    for value in list(dict.fromkeys(values))[:_SOUGHT_VALUES]:
+    for value in list(dict.fromkeys(values))[:_MAX_SOUGHT_VALUES]:
         places: dict[str, str] = {}
         for index, ending, text in _occurrences(value, page):
             places.setdefault(_path(page, index) + ending, _excerpt(text, value))
-            if len(places) == _PLACES_EACH:
+            if len(places) == _MAX_SIGHTINGS_PER_VALUE:
                 break
         found += [Sighting(value, number, path, context) for path, context in places.items()]
     return found
 
 
-def _occurrences(value: str, page: Page) -> Iterator[tuple[int, str, str]]:
+def _occurrences(value: str, page: ParsedPage) -> Iterator[tuple[int, str, str]]:
     """Yield whole elements, then longer texts, attributes and scripts, then edited copies."""
     matches = page.groups(TEXT).matches
-    alike = likeness([key_of(value)], matches.keys)[0]
+    alike = similarity([key_of(value)], matches.keys)[0]
 
     def elements(mask: np.ndarray) -> list[tuple[int, str, str]]:
         return [(int(matches.elements[at]), "", matches.texts[at]) for at in mask.nonzero()[0]]
@@ -108,11 +108,11 @@ def _occurrences(value: str, page: Page) -> Iterator[tuple[int, str, str]]:
     yield from elements((alike >= 0.85) & (alike < 1))
 
 
-def _mentions(value: str, page: Page) -> Iterator[tuple[int, str, str]]:
+def _mentions(value: str, page: ParsedPage) -> Iterator[tuple[int, str, str]]:
     part = value[:60]
-    for run, owner in zip(page.runs, page.run_owner, strict=True):
-        if part in run:
-            yield owner, "", run
+    for node, owner in zip(page.text_nodes, page.node_owner, strict=True):
+        if part in node:
+            yield owner, "", node
     for index, element in enumerate(page.elements):
         for name, text in element.items():
             if part in text:
@@ -121,7 +121,7 @@ def _mentions(value: str, page: Page) -> Iterator[tuple[int, str, str]]:
             yield index, "", element.text
 
 
-def _path(page: Page, index: int) -> str:
+def _path(page: ParsedPage, index: int) -> str:
     def step(one: int) -> str:
         names = [name for name in page.classes[one] if not (is_generated(name) or is_utility(name))]
         marks = [f'[{key}="{value[:30]}"]' for key, value in page.namings[one] if key != "id"]

@@ -7,13 +7,18 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from outliers.scrapers.repairing.inputs.fields import Field
-from outliers.scrapers.repairing.parsing.declared import meaning_of
 from outliers.scrapers.repairing.parsing.groups import Groups
 from outliers.scrapers.repairing.parsing.matches import Matches, Values
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import affordable, is_figure, likeness, spelling_of
+from outliers.scrapers.repairing.parsing.metadata import meaning_of
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import (
+    affordable,
+    is_figure,
+    similarity,
+    spelling_of,
+)
 
-Evidence = dict[str, np.ndarray]
+Features = dict[str, np.ndarray]
 
 _ISO_DATE = re.compile(r"(\d{4})-\d\d-(\d\d)")
 _LENGTH_SLACK = 0.3
@@ -24,7 +29,7 @@ def agreement(wanted: Values, groups: Groups) -> np.ndarray:
     matches = groups.matches
     if not affordable(wanted.keys, matches.keys):
         return _share(set(wanted.keys), matches.keys, len(wanted), groups)
-    alike = likeness(wanted.keys, matches.keys)
+    alike = similarity(wanted.keys, matches.keys)
     alike *= np.minimum(1, 1.5 * _ratio(wanted.lengths[:, None], matches.lengths[None, :]))
     if len(wanted) == 1:
         alike = np.maximum(alike, 0.9 * _same_figure(wanted, matches))
@@ -36,13 +41,13 @@ def agreement(wanted: Values, groups: Groups) -> np.ndarray:
 
 
 def exact_agreement(wanted: Values, groups: Groups) -> np.ndarray:
-    spellings, keys = set(map(spelling_of, wanted.texts)), set(wanted.keys)
+    candidate_selectors, keys = set(map(spelling_of, wanted.texts)), set(wanted.keys)
     matches = groups.matches
     found = [
         spelling_of(text) if key in keys else ""
         for text, key in zip(matches.texts, matches.keys, strict=True)
     ]
-    spelled = _share(spellings, found, len(wanted), groups)
+    spelled = _share(candidate_selectors, found, len(wanted), groups)
     return 0.8 * spelled + 0.2 * _share(set(wanted.texts), matches.texts, len(wanted), groups)
 
 
@@ -85,10 +90,10 @@ def distinctiveness(values: Values) -> float:
     return float(min(1, 0.25 + weight / 12))
 
 
-def declared_for(field: Field, old: Matches | None, page: Page) -> tuple[list[Values], bool]:
+def metadata_for(field: Field, old: Matches | None, page: ParsedPage) -> tuple[list[Values], bool]:
     """Return what the page declares for the field, and whether the old page proved the link."""
     proven = set()
-    if old is not None and isinstance(old.page, Page):
+    if old is not None and isinstance(old.page, ParsedPage):
         whole = Groups.whole(old)
         proven = {
             name
@@ -109,7 +114,7 @@ def _may_agree(values: Values, old: Values) -> bool:
     return len(values) > 1 or len(old) <= 2
 
 
-def look_evidence(field: Field, groups: Groups) -> Evidence:
+def appearance_evidence(field: Field, groups: Groups) -> Features:
     """Compare each group's values with the good ones: length, make-up, shape and vocabulary."""
     good, matches = field.values, groups.matches
     lengths, good_lengths = np.log(matches.lengths + 3), np.log(good.lengths + 3)
@@ -150,7 +155,7 @@ def _vocabulary(good: Values, groups: Groups) -> np.ndarray:
     return np.minimum(found / expected, 1) * min(1, expected)
 
 
-def _count_evidence(field: Field, sizes: np.ndarray) -> Evidence:
+def _count_evidence(field: Field, sizes: np.ndarray) -> Features:
     if not field.counts:
         return {"count": np.maximum(np.log(3 / sizes), 0)}
     least, most = min(field.counts), max(field.counts)

@@ -6,32 +6,32 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz import fuzz
 
-from outliers.scrapers.repairing.evidence.content import Evidence
+from outliers.scrapers.repairing.evidence.content import Features
 from outliers.scrapers.repairing.inputs.fields import Field
 from outliers.scrapers.repairing.parsing.groups import Groups
 from outliers.scrapers.repairing.parsing.matches import Matches
 from outliers.scrapers.repairing.parsing.names import MEANINGS, QUALIFIERS, words_in
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import is_figure, key_of
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 
-_FADING = 0.65
+_DECAY = 0.65
 """How much a name counts one level further from the value."""
 LEVELS = 5
 NEAR = 6
-"""Runs of text on each side of a value that may be fix points."""
+"""Text nodes on each side of a value that may be fix points."""
 
 
-def nearness(page: Page, marked: Iterable[int]) -> np.ndarray:
+def nearness(page: ParsedPage, marked: Iterable[int]) -> np.ndarray:
     """Return 1 at the marked elements, fading through their descendants."""
     near = page.mask(marked).astype(float)
-    fading = np.where(page.fills_parent, 1, _FADING)
+    decay = np.where(page.fills_parent, 1, _DECAY)
     for _ in range(LEVELS + 2):
-        near = np.maximum(near, near[page.parent] * fading)
+        near = np.maximum(near, near[page.parent] * decay)
     return np.where(near > 0.15, near, 0)[page.inner]
 
 
 def labels_of(matches: Matches) -> list[str]:
-    assert isinstance(matches.page, Page)
+    assert isinstance(matches.page, ParsedPage)
     regions = matches.page.regions
     pairs = zip(matches.elements.tolist(), matches.texts, strict=True)
     if matches.getter.own_text:
@@ -58,7 +58,7 @@ def alike_texts(wanted: str, texts: list[str]) -> np.ndarray:
 class Naming:
     """Looks for the words of the field's name, its selector and its old element."""
 
-    def __init__(self, field: Field, old: Matches | None, page: Page) -> None:
+    def __init__(self, field: Field, old: Matches | None, page: ParsedPage) -> None:
         self.field, self.old, self.page = field, old, page
 
     @cached_property
@@ -70,7 +70,7 @@ class Naming:
             while index and weight > 0.3:
                 for word in page.words[index]:
                     words[word] = max(words.get(word, 0), weight)
-                weight *= 1 if page.fills_parent[index] else _FADING
+                weight *= 1 if page.fills_parent[index] else _DECAY
                 index = page.parents[index]
         return words
 
@@ -79,8 +79,8 @@ class Naming:
         holders = self.page.by_word.get(word, [])
         if not holders:
             return np.zeros(len(self.page))
-        looks = len({self.page.looks[index] for index in holders})
-        return nearness(self.page, holders) / (1 + np.log(max(looks / 3, 1)))
+        signatures = len({self.page.signatures[index] for index in holders})
+        return nearness(self.page, holders) / (1 + np.log(max(signatures / 3, 1)))
 
     @cached_property
     def _old_names(self) -> np.ndarray:
@@ -119,7 +119,7 @@ class Naming:
         said = [bool(words & others and not words & own) for words in _words_beside(matches)]
         return self._other_names[matches.elements] | np.array(said)
 
-    def evidence(self, groups: Groups, labels: list[str]) -> Evidence:
+    def evidence(self, groups: Groups, labels: list[str]) -> Features:
         at = groups.matches.elements
         words = self.field.name_words
         titles, section = self.page.regions.sections
@@ -149,16 +149,16 @@ def _words_beside(matches: Matches) -> list[frozenset[str]]:
     return list(map(words, matches.elements.tolist(), matches.texts))
 
 
-def plain_evidence(field: Field, page: Page, groups: Groups) -> Evidence:
-    """Judge a context with no old page to compare it with: by the selector, and by habit."""
+def plain_evidence(field: Field, page: ParsedPage, groups: Groups) -> Features:
+    """Judge a context without an old page: by the selector, and by what is usual."""
     regions, at = page.regions, groups.matches.elements
     tag = field.selector_tag
     evidence = {
-        "furniture": groups.mean(regions.furniture[at].any(axis=1)),
+        "boilerplate": groups.mean(regions.boilerplate[at].any(axis=1)),
         "superseded": groups.mean(regions.superseded[at] != field.names_a_former_value),
-        "story": groups.mean(regions.in_story[at]),
+        "main content": groups.mean(regions.in_main_content[at]),
         "mixed": np.log(groups.variety(np.array(page.kind)[at])),
-        "peers": np.log(groups.mean(page.peers[at]) / groups.sizes).clip(0, 3),
+        "peers": np.log(groups.mean(page.kind_count[at]) / groups.sizes).clip(0, 3),
     }
     if tag not in ("", "div", "span"):
         evidence["tag"] = groups.mean(regions.wrapped_in(page.tagged(tag))[at])
@@ -169,18 +169,18 @@ def plain_evidence(field: Field, page: Page, groups: Groups) -> Evidence:
     return evidence
 
 
-def fix_point_evidence(keys: Iterable[str], page: Page, groups: Groups) -> np.ndarray:
+def fix_point_evidence(keys: Iterable[str], page: ParsedPage, groups: Groups) -> np.ndarray:
     """Return how many of the texts that stood round the field stand round each group."""
     wanted = set(keys)
     places: dict[str, list[int]] = {}
-    for run, key in enumerate(page.run_keys):
+    for node, key in enumerate(page.node_keys):
         if key in wanted:
-            places.setdefault(key, []).append(run)
+            places.setdefault(key, []).append(node)
     at = groups.matches.elements
-    first, end = page.first_run[at[groups.firsts]], page.end_run[at[groups.lasts]]
+    first, end = page.first_node[at[groups.firsts]], page.end_node[at[groups.lasts]]
     near = np.zeros(len(groups))
-    for runs in map(np.array, places.values()):
-        before = np.searchsorted(runs, first) - np.searchsorted(runs, first - NEAR)
-        after = np.searchsorted(runs, end + NEAR) - np.searchsorted(runs, end)
-        near += (before + after > 0) / len(runs) ** 0.5
+    for text_nodes in map(np.array, places.values()):
+        before = np.searchsorted(text_nodes, first) - np.searchsorted(text_nodes, first - NEAR)
+        after = np.searchsorted(text_nodes, end + NEAR) - np.searchsorted(text_nodes, end)
+        near += (before + after > 0) / len(text_nodes) ** 0.5
     return np.sqrt(near / NEAR)

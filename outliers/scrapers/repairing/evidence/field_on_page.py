@@ -10,17 +10,21 @@ from outliers.scrapers.repairing.parsing.matches import (
     Matches,
     selected_matches,
 )
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import key_of
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import key_of
 
 _POSITIONAL = re.compile(r"nth-|first|last|\[\d")
 
 
 class FieldOnPage:
-    def __init__(self, field: Field, page: Page, twin: Example | None) -> None:
-        self.field, self.page, self.twin = field, page, twin
-        self.old = field.old_matches(twin)
-        self.wanted = twin.values[field.name] if twin and len(twin.values[field.name]) else None
+    def __init__(self, field: Field, page: ParsedPage, same_item: Example | None) -> None:
+        self.field, self.page, self.same_item = field, page, same_item
+        self.old = field.old_matches(same_item)
+        self.wanted = (
+            same_item.values[field.name]
+            if same_item and len(same_item.values[field.name])
+            else None
+        )
 
     @cached_property
     def current(self) -> Matches:
@@ -39,12 +43,12 @@ class FieldOnPage:
         if not (self.old and len(self.current)) or _POSITIONAL.search(self.field.selector.text):
             return False
         before, now = _markup_paths(self.old), _markup_paths(self.current)
-        has_names = any(len(look) > 1 for path in now for look in path)
+        has_names = any(len(signature) > 1 for path in now for signature in path)
         return has_names and 2 * len(now & before) > len(now)
 
     @cached_property
     def was_superseded(self) -> bool:
-        if self.old and isinstance(was := self.old.page, Page):
+        if self.old and isinstance(was := self.old.page, ParsedPage):
             return bool(was.regions.superseded[was.inner[self.old.elements[0]]])
         return self.field.names_a_former_value
 
@@ -52,6 +56,6 @@ class FieldOnPage:
 def _markup_paths(matches: Matches) -> set[tuple[tuple[str, ...], ...]]:
     page = matches.page
     return {
-        tuple(page.looks[one] for one in (index, *page.ancestors(index)[:-2]))
+        tuple(page.signatures[one] for one in (index, *page.ancestors(index)[:-2]))
         for index in matches.elements[:50].tolist()
     }

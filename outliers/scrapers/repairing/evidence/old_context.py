@@ -4,20 +4,20 @@ from functools import cached_property
 
 import numpy as np
 
-from outliers.scrapers.repairing.evidence.content import Evidence
+from outliers.scrapers.repairing.evidence.content import Features
 from outliers.scrapers.repairing.evidence.context import LEVELS, NEAR, alike_texts, labels_of
 from outliers.scrapers.repairing.parsing.groups import Groups
 from outliers.scrapers.repairing.parsing.matches import Matches, commonest
-from outliers.scrapers.repairing.parsing.page import Page
+from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.regions import HEADINGS
-from outliers.scrapers.repairing.parsing.texts import key_of
+from outliers.scrapers.repairing.parsing.similarity import key_of
 
 
 class OldContext:
     """Compares contexts on the new page with the one that the field had on the old."""
 
-    def __init__(self, old: Matches, page: Page) -> None:
-        assert isinstance(old.page, Page)
+    def __init__(self, old: Matches, page: ParsedPage) -> None:
+        assert isinstance(old.page, ParsedPage)
         self.old, self.was, self.page = old, old.page, page
         self.at = old.elements
         self.first = int(self.was.inner[self.at[0]])
@@ -25,18 +25,18 @@ class OldContext:
 
     @cached_property
     def fix_points(self) -> list[str]:
-        start, end = self.was.first_run[self.at[0]], self.was.end_run[self.at[-1]]
-        keys = self.was.run_keys
+        start, end = self.was.first_node[self.at[0]], self.was.end_node[self.at[-1]]
+        keys = self.was.node_keys
         near = keys[max(start - NEAR, 0) : start] + keys[end : end + NEAR]
         return [key for key in near if len(key) > 1 and key not in self.old.keys]
 
-    def evidence(self, groups: Groups, labels: list[str]) -> Evidence:
+    def evidence(self, groups: Groups, labels: list[str]) -> Features:
         at = groups.matches.elements
         by_element = {name: groups.mean(one[at]) for name, one in self._by_element.items()}
         return by_element | self._structure(groups) | self._text_beside(groups, labels)
 
     @cached_property
-    def _by_element(self) -> Evidence:
+    def _by_element(self) -> Features:
         regions, before, page = self.page.regions, self.was.regions, self.page
         own = regions.forms_for_a_title if before.forms[self.at, 0].all() else regions.forms
         forms = np.abs(own - before.forms[self.at].mean(axis=0))
@@ -44,8 +44,8 @@ class OldContext:
         in_sentence = regions.in_sentence & ~before.in_sentence[self.at].any()
         # The first words of a heading pass for a heading, and that is worse.
         is_fragment = page.below(page.tagged(*tags & {*HEADINGS, "pre"}))
-        runs = np.log((page.end_run - page.first_run).clip(1))
-        old_runs = np.log((self.was.end_run - self.was.first_run)[self.at].clip(1)).mean()
+        text_nodes = np.log((page.end_node - page.first_node).clip(1))
+        old_nodes = np.log((self.was.end_node - self.was.first_node)[self.at].clip(1)).mean()
         return {
             "tag": regions.wrapped_in(page.tagged(*tags)),
             "heading": forms[:, 0],
@@ -53,11 +53,13 @@ class OldContext:
             "both minor headings": own[:, 1] * before.forms[self.at, 1].mean(),
             "both headings": own[:, 0] * before.forms[self.at, 0].mean(),
             "both in prose": regions.in_prose * before.in_prose[self.at].mean(),
-            "story": regions.in_story == before.in_story[self.first],
+            "main content": regions.in_main_content == before.in_main_content[self.first],
             "form": forms[:, 2:].sum(axis=1),
-            "furniture": (regions.furniture & ~before.furniture[self.at].any(axis=0)).any(axis=1),
+            "boilerplate": (regions.boilerplate & ~before.boilerplate[self.at].any(axis=0)).any(
+                axis=1
+            ),
             "superseded": regions.superseded != before.superseded[self.first],
-            "parts": np.abs(runs - old_runs).clip(0, 3),
+            "parts": np.abs(text_nodes - old_nodes).clip(0, 3),
             "same markup": self._same_markup(),
             "other markup": self._other_markup(),
             "same place": self._same_place(),
@@ -79,11 +81,13 @@ class OldContext:
     def _other_markup(self) -> np.ndarray:
         """Find the elements that the old page had too, for something other than the field."""
         was, page = self.was, self.page
-        own = {was.looks[one] for index in self.at[:50].tolist() for one in was.wrappers(index)}
-        others = {look for look in set(was.looks) - own if len(look) > 1}
-        kept = np.array([look in others for look in page.looks])
+        own = {
+            was.signatures[one] for index in self.at[:50].tolist() for one in was.wrappers(index)
+        }
+        others = {signature for signature in set(was.signatures) - own if len(signature) > 1}
+        kept = np.array([signature in others for signature in page.signatures])
         return page.regions.wrapped_in(kept) & ~page.regions.wrapped_in(
-            np.array([len(look) > 1 and look in own for look in page.looks])
+            np.array([len(signature) > 1 and signature in own for signature in page.signatures])
         )
 
     def _same_place(self) -> np.ndarray:
@@ -100,17 +104,19 @@ class OldContext:
             here, there = page.parent[here], was.parent[there]
         return (levels / LEVELS) ** 2
 
-    def _structure(self, groups: Groups) -> Evidence:
+    def _structure(self, groups: Groups) -> Features:
         page, was, at = self.page, self.was, groups.matches.elements
         old_kinds = len({was.kind[index] for index in self.at})
-        peers = np.log(groups.mean(page.peers[at]) / groups.sizes).clip(0, 3)
-        old_peers = np.log(was.peers[was.inner[self.at]].mean() / len(self.at)).clip(0, 3)
-        cousins = np.log(groups.mean(page.cousins[at]) / groups.sizes).clip(0, 1)
-        old_cousins = np.log(was.cousins[was.inner[self.at]].mean() / len(self.at)).clip(0, 1)
+        kind_count = np.log(groups.mean(page.kind_count[at]) / groups.sizes).clip(0, 3)
+        old_kind_count = np.log(was.kind_count[was.inner[self.at]].mean() / len(self.at)).clip(0, 3)
+        similar_count = np.log(groups.mean(page.similar_count[at]) / groups.sizes).clip(0, 1)
+        old_similar_count = np.log(
+            was.similar_count[was.inner[self.at]].mean() / len(self.at)
+        ).clip(0, 1)
         evidence = {
             "mixed": np.log(groups.variety(np.array(page.kind)[at]) / old_kinds).clip(0),
-            "peers": np.maximum(peers - old_peers, 0),
-            "part of a list": np.maximum(cousins - old_cousins, 0) * (len(self.at) > 1),
+            "peers": np.maximum(kind_count - old_kind_count, 0),
+            "part of a list": np.maximum(similar_count - old_similar_count, 0) * (len(self.at) > 1),
             "long list": np.log(np.minimum(groups.sizes, len(self.at))).clip(0, 3) / 3,
         }
         if page.heading_text and was.heading_text:
@@ -118,7 +124,7 @@ class OldContext:
             evidence["distance"] = np.abs(apart).clip(0, 4) - 1
         return evidence
 
-    def _text_beside(self, groups: Groups, labels: list[str]) -> Evidence:
+    def _text_beside(self, groups: Groups, labels: list[str]) -> Features:
         page, was, at = self.page, self.was, groups.matches.elements
         previous, old_previous = _texts_before(page, at), _texts_before(was, self.at[:5])
         lead_in = self.label or commonest(old_previous) or old_previous[0]
@@ -140,5 +146,8 @@ class OldContext:
         }
 
 
-def _texts_before(page: Page, elements: np.ndarray) -> list[str]:
-    return [page.runs[run - 1][:60] if run else "" for run in page.first_run[elements].tolist()]
+def _texts_before(page: ParsedPage, elements: np.ndarray) -> list[str]:
+    return [
+        page.text_nodes[node - 1][:60] if node else ""
+        for node in page.first_node[elements].tolist()
+    ]

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from outliers.scrapers.repairing.evidence import content, context
-from outliers.scrapers.repairing.evidence.content import Evidence
+from outliers.scrapers.repairing.evidence.content import Features
 from outliers.scrapers.repairing.evidence.field_on_page import FieldOnPage
-from outliers.scrapers.repairing.evidence.impostors import rule_out_impostors
 from outliers.scrapers.repairing.evidence.old_context import OldContext
 from outliers.scrapers.repairing.evidence.shortlist import Shortlist, best_places
+from outliers.scrapers.repairing.evidence.vetoes import apply_vetoes
 from outliers.scrapers.repairing.inputs.examples import Example
 from outliers.scrapers.repairing.inputs.fields import Field
+from outliers.scrapers.repairing.parsing.flat_tree import UNSEEN
 from outliers.scrapers.repairing.parsing.groups import Groups, groups_of
 from outliers.scrapers.repairing.parsing.matches import (
     OWN_TEXT,
@@ -20,26 +21,25 @@ from outliers.scrapers.repairing.parsing.matches import (
     Getter,
     script_matches,
 )
-from outliers.scrapers.repairing.parsing.outline import UNSEEN
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import is_figure, key_of
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 
-_FOUND = 0.5
+_MIN_AGREEMENT = 0.5
 _AS_KNOWN = ("old selector", "found", "found exactly", "same markup", "same place")
-_KINDRED_ATTRIBUTES = (
+_RELATED_ATTRIBUTES = (
     ("src", "data-src", "data-lazy-src", "data-original"),
     ("href", "data-href", "data-url"),
 )
 
 
-class Search(FieldOnPage):
-    def __init__(self, field: Field, page: Page, twin: Example | None) -> None:
-        super().__init__(field, page, twin)
+class FieldSearch(FieldOnPage):
+    def __init__(self, field: Field, page: ParsedPage, same_item: Example | None) -> None:
+        super().__init__(field, page, same_item)
         self._naming = context.Naming(field, self.old, page)
         self._old_context = OldContext(self.old, page) if self.old else None
 
     @cached_property
-    def tables(self) -> list[tuple[Groups, Evidence]]:
+    def tables(self) -> list[tuple[Groups, Features]]:
         """Give all groups with their evidence. The old selector's come last, if it matches."""
         if not len(self.field.values):
             return []
@@ -61,7 +61,7 @@ class Search(FieldOnPage):
                 best_places(Groups.whole(self.current), dict.fromkeys(_AS_KNOWN, np.ones(1)))
             )
         places = [place for table in self.tables for place in best_places(*table)]
-        return Shortlist(sorted(rule_out_impostors(places, self), key=lambda place: -place.odds))
+        return Shortlist(sorted(apply_vetoes(places, self), key=lambda place: -place.odds))
 
     def _groups(self) -> Iterator[Groups]:
         attribute = self.field.getter.attribute
@@ -76,7 +76,9 @@ class Search(FieldOnPage):
 
     def _attributes(self, attribute: str) -> list[str]:
         """Return the attribute, its usual stand-ins, and any that now holds a known value."""
-        names = {attribute}.union(*(kin for kin in _KINDRED_ATTRIBUTES if attribute in kin))
+        names = {attribute}.union(
+            *(related for related in _RELATED_ATTRIBUTES if attribute in related)
+        )
         known = set(self.field.values.texts)
         for element in self.page.elements:
             for name, value in element.items():
@@ -85,10 +87,10 @@ class Search(FieldOnPage):
                     names.add(name)
         return sorted(names)
 
-    def _evidence(self, groups: Groups) -> Evidence:
+    def _evidence(self, groups: Groups) -> Features:
         field, page, matches = self.field, self.page, groups.matches
         labels = context.labels_of(matches)
-        evidence = self._circumstances(groups) | content.look_evidence(field, groups)
+        evidence = self._circumstances(groups) | content.appearance_evidence(field, groups)
         evidence |= self._naming.evidence(groups, labels)
         evidence |= self._declared(groups) | self._known_values(groups)
         if self._old_context:
@@ -96,10 +98,10 @@ class Search(FieldOnPage):
             fix_points = self._old_context.fix_points
         else:
             evidence |= context.plain_evidence(field, page, groups)
-            fix_points = list(self.twin.keys - field.keys) if self.twin else []
+            fix_points = list(self.same_item.keys - field.keys) if self.same_item else []
         return evidence | {"fix points": context.fix_point_evidence(fix_points, page, groups)}
 
-    def _circumstances(self, groups: Groups) -> Evidence:
+    def _circumstances(self, groups: Groups) -> Features:
         getter, own = groups.matches.getter, self.field.getter
         is_current = groups.matches is self.current
         facts = {
@@ -109,7 +111,9 @@ class Search(FieldOnPage):
             "other attribute": getter.attribute != own.attribute,
         }
         evidence = {name: np.ones(len(groups)) for name, holds in facts.items() if holds}
-        evidence["crowded page"] = np.full(len(groups), np.log(len(self.page.runs) / 200 + 0.02))
+        evidence["crowded page"] = np.full(
+            len(groups), np.log(len(self.page.text_nodes) / 200 + 0.02)
+        )
         if not (is_current or self._was_unseen):
             evidence["unseen"] = groups.mean(self.page.regions.unseen[groups.matches.elements])
         return evidence
@@ -122,18 +126,21 @@ class Search(FieldOnPage):
 
     @cached_property
     def _declarations(self) -> tuple[list[content.Values], bool]:
-        return content.declared_for(self.field, self.old, self.page)
+        return content.metadata_for(self.field, self.old, self.page)
 
-    def _declared(self, groups: Groups) -> Evidence:
+    def _declared(self, groups: Groups) -> Features:
         declared, proven = self._declarations
         if not declared:
             return {}
         agreement = np.max([content.agreement(values, groups) for values in declared], axis=0)
         if proven:
-            return {"declared": _ramp(agreement), "not declared": 1.0 * (agreement < _FOUND)}
+            return {
+                "declared": _ramp(agreement),
+                "not declared": 1.0 * (agreement < _MIN_AGREEMENT),
+            }
         return {"declared by name": _ramp(agreement)}
 
-    def _known_values(self, groups: Groups) -> Evidence:
+    def _known_values(self, groups: Groups) -> Features:
         """Look for fix points in the data, and for texts that are known to be something else."""
         keys, own = groups.matches.keys, self.field.keys
         others, template = self._foreign_keys
@@ -157,25 +164,30 @@ class Search(FieldOnPage):
             "found in part": within,
             "found": trust * _ramp(agreement),
             "found exactly": trust * valid * content.exact_agreement(self.wanted, groups) ** 2,
-            "not found": trust * is_lasting * (agreement < _FOUND) * (within == 0),
+            "not found": trust * is_lasting * (agreement < _MIN_AGREEMENT) * (within == 0),
         }
 
     @cached_property
     def _foreign_keys(self) -> tuple[frozenset[str], frozenset[str]]:
         """Give the other fields' values, and the old page's text from outside this field."""
         own = self.field.keys
-        examples = [self.twin] if self.twin else self.field.examples[:200]
+        examples = [self.same_item] if self.same_item else self.field.examples[:200]
         others = frozenset(
-            key for one in examples for key in one.keys - own if self.twin or not is_figure(key)
+            key
+            for one in examples
+            for key in one.keys - own
+            if self.same_item or not is_figure(key)
         )
         if self.old is None:
             return others, frozenset()
         was = self.old.page
         inside = was.mask(self.old.elements.tolist())
         inside |= was.below(inside)
-        runs = zip(was.runs, was.run_owner, strict=True)
+        text_nodes = zip(was.text_nodes, was.node_owner, strict=True)
         outside = {
-            key_of(run[:400]) for run, owner in runs if not (inside[owner] or is_figure(run))
+            key_of(node[:400])
+            for node, owner in text_nodes
+            if not (inside[owner] or is_figure(node))
         }
         return others, frozenset(outside - own)
 

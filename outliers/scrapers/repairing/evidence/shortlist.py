@@ -1,4 +1,4 @@
-"""Places that may hold a field, and how much each is believed."""
+"""Places that may hold a field, and how likely each is."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -7,16 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from outliers.scrapers.repairing.evidence.content import Evidence
+from outliers.scrapers.repairing.evidence.content import Features
 from outliers.scrapers.repairing.evidence.weights import WEIGHTS
 from outliers.scrapers.repairing.parsing.groups import Groups
 from outliers.scrapers.repairing.parsing.matches import (
     Getter,
 )
-from outliers.scrapers.repairing.parsing.texts import key_of
+from outliers.scrapers.repairing.parsing.similarity import key_of
 
-_KEPT = 40
-_RULED_OUT = 0.05
+_MAX_PLACES = 40
+_MAX_VETOED_ODDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Place:
     texts: tuple[str, ...]
     keys: tuple[str, ...]
     evidence: dict[str, float]
-    is_ruled_out: bool = False
-    """Such a place may be shown as a candidate, but is never believed."""
+    is_vetoed: bool = False
+    """Such a place may be shown as a candidate, but is never chosen."""
 
     @property
     def holds_old_values(self) -> bool:
@@ -42,34 +42,34 @@ class Place:
         is_reworded = (
             len(self.texts) == 1 and amount("found", 0) > 0 and not amount("found exactly")
         )
-        return is_reworded and (amount("furniture", 0) > 0 or amount("distance", 0) > 1.5)
+        return is_reworded and (amount("boilerplate", 0) > 0 or amount("distance", 0) > 1.5)
 
     @cached_property
     def odds(self) -> float:
         odds = float(np.exp(sum(WEIGHTS[name] * one for name, one in self.evidence.items())))
-        return _RULED_OUT * odds / (1 + odds) if self.is_ruled_out else odds
+        return _MAX_VETOED_ODDS * odds / (1 + odds) if self.is_vetoed else odds
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """The likeliest places on a page, best first. Places with the same values share a belief."""
+    """The likeliest places on a page, best first. Those with equal values pool their odds."""
 
     places: Sequence[Place]
 
-    def belief(self, texts: Sequence[str]) -> float:
-        return self._beliefs.get(tuple(map(key_of, texts)), 0)
+    def probability(self, texts: Sequence[str]) -> float:
+        return self._probabilities.get(tuple(map(key_of, texts)), 0)
 
     @cached_property
-    def _beliefs(self) -> dict[tuple[str, ...], float]:
+    def _probabilities(self) -> dict[tuple[str, ...], float]:
         total = 1 + sum(place.odds for place in self.places)
-        beliefs: dict[tuple[str, ...], float] = defaultdict(float)
+        probabilities: dict[tuple[str, ...], float] = defaultdict(float)
         for place in self.places:
-            beliefs[place.keys] += place.odds / total
-        return beliefs
+            probabilities[place.keys] += place.odds / total
+        return probabilities
 
     @cached_property
-    def top_belief(self) -> float:
-        return self.belief(self.leaders[0].texts) if self.places else 0
+    def top_probability(self) -> float:
+        return self.probability(self.leaders[0].texts) if self.places else 0
 
     @property
     def is_led_by_old_selector(self) -> bool:
@@ -80,16 +80,16 @@ class Shortlist:
 
     @cached_property
     def leaders(self) -> list[Place]:
-        """Give the best place for each set of values, the most believed first."""
+        """Give the best place for each set of values, the likeliest first."""
         best = {place.keys: place for place in reversed(self.places)}
-        return sorted(best.values(), key=lambda place: -self._beliefs[place.keys])
+        return sorted(best.values(), key=lambda place: -self._probabilities[place.keys])
 
 
-def best_places(groups: Groups, evidence: Evidence) -> list[Place]:
+def best_places(groups: Groups, evidence: Features) -> list[Place]:
     table = np.column_stack(list(evidence.values()))
     scores = (table * [WEIGHTS[name] for name in evidence]).sum(axis=1)
     places = []
-    for group in np.argsort(-scores, kind="stable")[:_KEPT].tolist():
+    for group in np.argsort(-scores, kind="stable")[:_MAX_PLACES].tolist():
         members = list(groups.members[group])
         elements = tuple(groups.matches.elements[members].tolist())
         texts = tuple(groups.matches.texts[match] for match in members)

@@ -10,13 +10,13 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from outliers.scrapers.repairing.parsing.matches import Matches, Values, in_step, selected_matches
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import is_figure, key_of
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 from outliers.scrapers.selectors import Selector, collapsed
 
-_ALIKE = 80
-_SURVIVING = 0.2
-_SURVIVING_UNTITLED = 0.6
+_MIN_TITLE_SIMILARITY = 80
+_MIN_SHARED_TEXT = 0.2
+_MIN_SHARED_TEXT_UNTITLED = 0.6
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Example:
     """The good values of one page. Where the page itself is at hand, they are `Matches` on it."""
 
     values: Mapping[str, Values]
-    page: Page | None = None
+    page: ParsedPage | None = None
     pooled: bool = False
     """Whether the values come from any number of pages, so that their count says nothing."""
     is_list: bool = True
@@ -34,7 +34,7 @@ class Example:
 
     @classmethod
     def of_page(
-        cls, page: Page, selectors: Mapping[str, Selector], each: Selector | None
+        cls, page: ParsedPage, selectors: Mapping[str, Selector], each: Selector | None
     ) -> "Example":
         scopes = page.scopes(each)
         found = {name: selected_matches(page, one, scopes) for name, one in selectors.items()}
@@ -95,7 +95,7 @@ def texts_in(value: Any) -> list[str]:
     return [text for item in items if item is not None and (text := collapsed(str(item)))]
 
 
-def twin_of(page: Page, examples: Sequence[Example]) -> Example | None:
+def same_item_of(page: ParsedPage, examples: Sequence[Example]) -> Example | None:
     """Return the example that shows the same item as the page, if any does."""
     for example in examples:
         if example.is_listing:
@@ -105,31 +105,31 @@ def twin_of(page: Page, examples: Sequence[Example]) -> Example | None:
         elif example.page is not None and _is_same_item(example.page, page):
             return example
     records = [example for example in examples if example.page is None and not example.pooled]
-    return _twin_record(page, records) if records else None
+    return _same_item_record(page, records) if records else None
 
 
-def _shows_rows(page: Page, listing: Example) -> bool:
+def _shows_rows(page: ParsedPage, listing: Example) -> bool:
     names = [key for key in listing.visible_keys if not is_figure(key)] or listing.keys
     shown = sum(key in page.keys for key in names) / max(len(names), 1)
-    if listing.page and shown >= _SURVIVING and _is_same_item(listing.page, page):
+    if listing.page and shown >= _MIN_SHARED_TEXT and _is_same_item(listing.page, page):
         return True
-    return shown > _SURVIVING_UNTITLED
+    return shown > _MIN_SHARED_TEXT_UNTITLED
 
 
-def _is_same_item(old: Page, new: Page) -> bool:
+def _is_same_item(old: ParsedPage, new: ParsedPage) -> bool:
     """Ask for the same title and some of the same text: a site's name may be every title."""
-    surviving = _surviving_text(old, new)
+    shared = _shared_text(old, new)
     if not (old.titles and new.titles):
-        return surviving >= _SURVIVING_UNTITLED
+        return shared >= _MIN_SHARED_TEXT_UNTITLED
     if old.heading_text and new.heading_text:
         agree = _says(old.titles[0], new.titles) or _says(new.titles[0], old.titles)
     else:
         agree = any(_says(title, new.titles) for title in old.titles)
-    if not agree and old.heading_text and surviving >= _SURVIVING_UNTITLED:
+    if not agree and old.heading_text and shared >= _MIN_SHARED_TEXT_UNTITLED:
         # The site's name may have taken over the `h1`.
         below = (new.tagged("h2") & ~new.regions.wrapped_in(new.regions.forms[:, -1])).nonzero()[0]
         return any(key_of(new.text_of(index, 300)) == old.titles[0] for index in below[:1])
-    return agree and surviving >= _SURVIVING
+    return agree and shared >= _MIN_SHARED_TEXT
 
 
 def _says(title: str, others: Sequence[str]) -> bool:
@@ -137,24 +137,29 @@ def _says(title: str, others: Sequence[str]) -> bool:
     return any(
         other.startswith(title)
         # "Model 3" and "Model 4" are alike, but two items.
-        or (fuzz.ratio(title, other) >= _ALIKE and numbers == list(filter(str.isdigit, other)))
+        or (
+            fuzz.ratio(title, other) >= _MIN_TITLE_SIMILARITY
+            and numbers == list(filter(str.isdigit, other))
+        )
         for other in others
     )
 
 
-def _surviving_text(old: Page, new: Page) -> float:
+def _shared_text(old: ParsedPage, new: ParsedPage) -> float:
     regions = old.regions
-    content = (regions.in_story & ~regions.furniture.any(axis=1) & ~regions.unseen).tolist()
-    keys = [key for key, owner in zip(old.run_keys, old.run_owner, strict=True) if content[owner]]
+    content = (
+        regions.in_main_content & ~regions.boilerplate.any(axis=1) & ~regions.unseen
+    ).tolist()
+    keys = [key for key, owner in zip(old.node_keys, old.node_owner, strict=True) if content[owner]]
     keys = [key for key in keys if key not in old.titles]
     keys = keys[:: len(keys) // 200 + 1]
-    text = "".join(new.run_keys)
+    text = "".join(new.node_keys)
     total = sum(len(key) for key in keys if len(key) > 5)
     found = sum(len(key) for key in keys if len(key) > 5 and key[:30] in text)
-    return found / total if total else _SURVIVING
+    return found / total if total else _MIN_SHARED_TEXT
 
 
-def _twin_record(page: Page, records: Sequence[Example]) -> Example | None:
+def _same_item_record(page: ParsedPage, records: Sequence[Example]) -> Example | None:
     """Go by the values that only one record has. Other items may be named in a side box."""
     holders = Counter(key for record in records for key in record.keys)
 

@@ -11,7 +11,7 @@ from outliers.scrapers.repairing.parsing.names import words_in
 from outliers.scrapers.repairing.parsing.regions import SUPERSEDED
 from outliers.scrapers.selectors import Selector
 
-_SAMPLE = 200
+_MAX_SAMPLED = 200
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Field:
                 example.values[self.name].texts, example.values[self.name].lengths, strict=True
             )
         ]
-        pairs = pairs[:: len(pairs) // _SAMPLE + 1]
+        pairs = pairs[:: len(pairs) // _MAX_SAMPLED + 1]
         return Values([text for text, _ in pairs], [length for _, length in pairs])
 
     @cached_property
@@ -58,9 +58,9 @@ class Field:
     def is_optional(self) -> bool:
         return any(not len(example.values[self.name]) for example in self.examples)
 
-    def old_matches(self, twin: Example | None) -> Matches | None:
+    def old_matches(self, same_item: Example | None) -> Matches | None:
         """Return the field on an old page, at best on one of the same item."""
-        examples = [twin, *self.examples] if twin else self.examples
+        examples = [same_item, *self.examples] if same_item else self.examples
         return next(filter(None, (example.matches(self.name) for example in examples)), None)
 
     @cached_property

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
+from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.matches import TEXT, Matches
 from outliers.scrapers.repairing.parsing.names import is_state, is_utility
-from outliers.scrapers.repairing.parsing.outline import Outline
 
 _LEVELS = 5
 
@@ -58,11 +58,11 @@ def groups_of(matches: Matches, labels: Sequence[str]) -> Groups:
     return Groups(matches, list(members))
 
 
-def _families(page: Outline, index: int) -> Iterator[Hashable]:
-    tag, look, path = page.tags[index], page.looks[index], page.tag_path[index]
+def _families(page: FlatTree, index: int) -> Iterator[Hashable]:
+    tag, signature, path = page.tags[index], page.signatures[index], page.tag_path[index]
     yield "kind", page.kind[index]
-    yield "path", path, look
-    yield "look", look
+    yield "path", path, signature
+    yield "look", signature
     for name in page.classes[index]:
         if not is_utility(name) and not is_state(name):
             yield "class", tag, name
@@ -78,4 +78,4 @@ def _families(page: Outline, index: int) -> Iterator[Hashable]:
             yield "slot", path, page.parents[record], level, page.nth_of_type[above]
         above = page.parents[above]
         yield "under", above, path
-        yield "alike under", above, look
+        yield "alike under", above, signature

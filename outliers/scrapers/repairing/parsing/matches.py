@@ -9,9 +9,15 @@ from functools import cached_property
 import numpy as np
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing.parsing import texts as text_forms
-from outliers.scrapers.repairing.parsing.outline import UNSEEN, Outline
-from outliers.scrapers.repairing.parsing.texts import HEAD
+from outliers.scrapers.repairing.parsing.flat_tree import UNSEEN, FlatTree
+from outliers.scrapers.repairing.parsing.similarity import (
+    MAX_COMPARED,
+    key_of,
+    measures_of,
+    number_in,
+    shape_of,
+    tokens_of,
+)
 from outliers.scrapers.selectors import (
     Element,
     Selector,
@@ -55,7 +61,7 @@ class Values:
     """Values with the forms in which they are compared. Long ones are cut to their head."""
 
     def __init__(self, texts: Sequence[str], lengths: Sequence[int] | None = None) -> None:
-        self.texts = [text[:HEAD] for text in texts]
+        self.texts = [text[:MAX_COMPARED] for text in texts]
         self.lengths = np.array([len(text) for text in texts] if lengths is None else lengths, int)
 
     def __len__(self) -> int:
@@ -63,23 +69,23 @@ class Values:
 
     @cached_property
     def keys(self) -> list[str]:
-        return [text_forms.key_of(text) for text in self.texts]
+        return [key_of(text) for text in self.texts]
 
     @cached_property
     def shapes(self) -> list[str]:
-        return [text_forms.shape_of(text) for text in self.texts]
+        return [shape_of(text) for text in self.texts]
 
     @cached_property
     def tokens(self) -> list[set[str]]:
-        return [text_forms.tokens_of(text) for text in self.texts]
+        return [tokens_of(text) for text in self.texts]
 
     @cached_property
     def measures(self) -> np.ndarray:
-        return np.array([text_forms.measures_of(text) for text in self.texts]).reshape(-1, 4)
+        return np.array([measures_of(text) for text in self.texts]).reshape(-1, 4)
 
     @cached_property
     def numbers(self) -> np.ndarray:
-        return np.array([text_forms.number_in(text) for text in self.texts], float)
+        return np.array([number_in(text) for text in self.texts], float)
 
 
 class Matches(Values):
@@ -87,7 +93,7 @@ class Matches(Values):
 
     def __init__(
         self,
-        page: Outline,
+        page: FlatTree,
         getter: Getter,
         found: Sequence[tuple[int, str]],
         lengths: Sequence[int] | None = None,
@@ -98,7 +104,7 @@ class Matches(Values):
         self.elements = np.array([index for index, _ in found], int)
 
 
-def all_matches(page: Outline, getter: Getter) -> Matches:
+def all_matches(page: FlatTree, getter: Getter) -> Matches:
     """Return every value that a getter can give. Wrappers of one text count once."""
     if getter.attribute:
         found = [
@@ -108,22 +114,24 @@ def all_matches(page: Outline, getter: Getter) -> Matches:
         ]
         return Matches(page, getter, found)
     if getter.own_text:
-        mixed = (page.end_run - page.first_run > 1).tolist()
-        runs = zip(page.run_owner, page.runs, strict=True)
-        return Matches(page, getter, [(owner, run) for owner, run in runs if mixed[owner]])
+        mixed = (page.end_node - page.first_node > 1).tolist()
+        text_nodes = zip(page.node_owner, page.text_nodes, strict=True)
+        return Matches(page, getter, [(owner, node) for owner, node in text_nodes if mixed[owner]])
     indexes = np.unique(page.inner[page.length > 0]).tolist()
-    found = [(index, page.text_of(index, HEAD)) for index in indexes]
-    lengths = [len(text) if len(text) < HEAD else page.length[index] for index, text in found]
+    found = [(index, page.text_of(index, MAX_COMPARED)) for index in indexes]
+    lengths = [
+        len(text) if len(text) < MAX_COMPARED else page.length[index] for index, text in found
+    ]
     return Matches(page, getter, found, lengths)
 
 
-def script_matches(page: Outline) -> Matches:
+def script_matches(page: FlatTree) -> Matches:
     scripts = page.tagged(*UNSEEN).nonzero()[0].tolist()
     found = [(index, value_of(page.elements[index])) for index in scripts]
     return Matches(page, TEXT, [(index, text) for index, text in found if text])
 
 
-def selected_matches(page: Outline, selector: Selector, scopes: Sequence[Element]) -> Matches:
+def selected_matches(page: FlatTree, selector: Selector, scopes: Sequence[Element]) -> Matches:
     """Return what a selector gives within the scopes."""
     found = []
     inner = unwrapped(selector)

@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from outliers.scrapers.repairing.parsing.declared import declared_values
+from outliers.scrapers.repairing.parsing.flat_tree import FlatTree, Html
 from outliers.scrapers.repairing.parsing.groups import Groups, groups_of
 from outliers.scrapers.repairing.parsing.matches import TEXT, Getter, Values, all_matches
-from outliers.scrapers.repairing.parsing.outline import Html, Outline
+from outliers.scrapers.repairing.parsing.metadata import metadata_values
 from outliers.scrapers.repairing.parsing.regions import Regions
-from outliers.scrapers.repairing.parsing.texts import key_of
-from outliers.scrapers.repairing.writing.soup import Soup
+from outliers.scrapers.repairing.parsing.similarity import key_of
+from outliers.scrapers.repairing.parsing.soup import Soup
 from outliers.scrapers.selectors import Element, Selector
 
 ORIGIN = re.compile(r"https?://[^/?#]+(?=/)")
 
 
-class Page(Outline):
+class ParsedPage(FlatTree):
     def __init__(self, page: Html) -> None:
         super().__init__(page)
         self.regions = Regions(self)
@@ -30,7 +30,7 @@ class Page(Outline):
 
     @cached_property
     def declared(self) -> dict[str, Values]:
-        return {name: Values(texts) for name, texts in declared_values(self).items()}
+        return {name: Values(texts) for name, texts in metadata_values(self).items()}
 
     @cached_property
     def heading_text(self) -> str:
@@ -48,7 +48,7 @@ class Page(Outline):
     @cached_property
     def keys(self) -> frozenset[str]:
         """Give the key of every element's text and of every text node."""
-        return frozenset((*self.groups(TEXT).matches.keys, *self.run_keys))
+        return frozenset((*self.groups(TEXT).matches.keys, *self.node_keys))
 
     @cached_property
     def origins(self) -> frozenset[str]:

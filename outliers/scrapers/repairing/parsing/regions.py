@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from outliers.scrapers.repairing.parsing.outline import Outline
-from outliers.scrapers.repairing.parsing.texts import key_of
+from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
+from outliers.scrapers.repairing.parsing.similarity import key_of
 from outliers.text.boilerplate import boilerplate_words
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_LONGEST_LABEL = 40
-_FURNITURE = (
+_MAX_LABEL_LENGTH = 40
+_BOILERPLATE = (
     (("nav",), boilerplate_words("navigation")),
     (("footer",), boilerplate_words("footer")),
     (("aside",), boilerplate_words("sidebar", "related", "teasers")),
@@ -31,7 +31,7 @@ _PATH_START = re.compile(r"(?:(?:https?:)?//[^/]*)?/?([^/?#]*)")
 class Regions:
     """Arrays with a row for each element of a page."""
 
-    def __init__(self, page: Outline) -> None:
+    def __init__(self, page: FlatTree) -> None:
         self.page = page
 
     def _within(self, mask: np.ndarray) -> np.ndarray:
@@ -80,16 +80,16 @@ class Regions:
 
     @cached_property
     def distance(self) -> np.ndarray:
-        """Give the signed logarithm of the runs between the main heading and each element."""
-        runs = self.page.first_run - self.page.first_run[self.heading or 0]
-        return np.sign(runs) * np.log1p(np.abs(runs) / 3)
+        """Give the signed logarithm of the text nodes between the main heading and each element."""
+        text_nodes = self.page.first_node - self.page.first_node[self.heading or 0]
+        return np.sign(text_nodes) * np.log1p(np.abs(text_nodes) / 3)
 
     @cached_property
-    def furniture(self) -> np.ndarray:
+    def boilerplate(self) -> np.ndarray:
         """Mark, in one column each, menus, footers, side boxes, controls and captions."""
         page = self.page
         small = page.length * 2 <= page.length[0]
-        parts = [(page.tagged(*tags) & small) | self._named(words) for tags, words in _FURNITURE]
+        parts = [(page.tagged(*tags) & small) | self._named(words) for tags, words in _BOILERPLATE]
         return np.column_stack([self._within(part) for part in parts])
 
     @cached_property
@@ -109,8 +109,8 @@ class Regions:
     def in_sentence(self) -> np.ndarray:
         """Mark the elements that are only a few words of their parent's text."""
         page = self.page
-        is_wordy = np.array([run.count(" ") > 1 for run in page.runs], bool)
-        has_sentence = page.mask(np.array(page.run_owner, int)[is_wordy].tolist())
+        is_wordy = np.array([node.count(" ") > 1 for node in page.text_nodes], bool)
+        has_sentence = page.mask(np.array(page.node_owner, int)[is_wordy].tolist())
         return self.wrapped_in(has_sentence[page.parent] & (np.arange(len(page)) > 0))
 
     @cached_property
@@ -143,7 +143,7 @@ class Regions:
     @cached_property
     def superseded(self) -> np.ndarray:
         """Mark what is struck out or named as a former value, as a price before a sale is."""
-        named = self._named(SUPERSEDED.split()) & (self.page.length < _LONGEST_LABEL)
+        named = self._named(SUPERSEDED.split()) & (self.page.length < _MAX_LABEL_LENGTH)
         return self._within(named) | self.struck
 
     @cached_property
@@ -151,12 +151,12 @@ class Regions:
         return self.wrapped_in(self._within(self.page.tagged("del", "s", "strike")))
 
     @cached_property
-    def in_story(self) -> np.ndarray:
+    def in_main_content(self) -> np.ndarray:
         """Mark the smallest part of the page that holds the heading and a good deal of text."""
         page = self.page
         above = page.ancestors(self.heading or 0)
-        story = next((one for one in above if page.length[one] * 4 > page.length[0]), 0)
-        return self._within(page.mask([story]))
+        main = next((one for one in above if page.length[one] * 4 > page.length[0]), 0)
+        return self._within(page.mask([main]))
 
     @cached_property
     def in_prose(self) -> np.ndarray:
@@ -190,19 +190,19 @@ class Regions:
         first_cells = page.tagged("td") & (np.array(page.nth_child) == 1)
         pairs = np.bincount(page.parent, minlength=len(page))[page.parent] == 2
         naming = (namers | self._within(first_cells & pairs)).tolist()
-        starts, ends = page.first_run.tolist(), page.end_run.tolist()
+        starts, ends = page.first_node.tolist(), page.end_node.tolist()
         headers = self._column_headers()
         for index, parent in enumerate(page.parents):
-            run = starts[index] - 1
+            node = starts[index] - 1
             if index in headers:
                 labels[index] = headers[index]
-            elif starts[parent] > run:
+            elif starts[parent] > node:
                 labels[index] = labels[parent]
-            elif len(text := page.runs[run]) <= _LONGEST_LABEL and (
-                text.endswith((":", "：")) or (naming[page.run_owner[run]] and not naming[index])
+            elif len(text := page.text_nodes[node]) <= _MAX_LABEL_LENGTH and (
+                text.endswith((":", "：")) or (naming[page.node_owner[node]] and not naming[index])
             ):
                 # A row with a label of its own does not belong to one that lost its value.
-                own = page.runs[run + 1] if ends[index] > run + 2 else ""
+                own = page.text_nodes[node + 1] if ends[index] > node + 2 else ""
                 labels[index] = own if own.endswith((":", "：")) else text
         return labels
 
@@ -215,7 +215,7 @@ class Regions:
             table = table if page.tags[table] == "table" else page.parents[table]
             cells = [page.number[cell] for cell in page.elements[row].iterchildren("td", "th")]
             if len(cells) > 1 and self._is_header(cells, table not in names):
-                names[table] = [page.text_of(cell, _LONGEST_LABEL) for cell in cells]
+                names[table] = [page.text_of(cell, _MAX_LABEL_LENGTH) for cell in cells]
             elif len(names.setdefault(table, [])) == len(cells):
                 headers.update(zip(cells, names[table], strict=True))
         return headers
@@ -224,16 +224,19 @@ class Regions:
         page = self.page
         if all(page.tags[cell] == "th" for cell in cells):
             return True
-        texts = "".join(page.text_of(cell, _LONGEST_LABEL) for cell in cells)
+        texts = "".join(page.text_of(cell, _MAX_LABEL_LENGTH) for cell in cells)
         return is_first and len(cells) > 2 and not any(map(str.isdigit, texts))
 
     def inline_label(self, index: int, value: str) -> str:
         """Return the label of a text node, which may lie in the same element: `<b>By:</b> Ann`."""
         page = self.page
-        start = int(page.first_run[index])
-        for run in range(start + 1, min(int(page.end_run[index]), start + 20)):
-            if page.runs[run] == value and len(page.runs[run - 1]) <= _LONGEST_LABEL:
-                return page.runs[run - 1]
+        start = int(page.first_node[index])
+        for node in range(start + 1, min(int(page.end_node[index]), start + 20)):
+            if (
+                page.text_nodes[node] == value
+                and len(page.text_nodes[node - 1]) <= _MAX_LABEL_LENGTH
+            ):
+                return page.text_nodes[node - 1]
         return self.labels[index]
 
     @cached_property

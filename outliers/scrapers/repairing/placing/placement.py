@@ -3,47 +3,50 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from outliers.scrapers.repairing.evidence.search import Search
+from outliers.scrapers.repairing.evidence.search import FieldSearch
 from outliers.scrapers.repairing.evidence.shortlist import Place, Shortlist
-from outliers.scrapers.repairing.inputs.case import Case
 from outliers.scrapers.repairing.inputs.fields import Field
+from outliers.scrapers.repairing.inputs.repair_input import RepairInput
 from outliers.scrapers.repairing.parsing.matches import in_step
-from outliers.scrapers.repairing.parsing.page import Page
+from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.placing.records import align, find_records
-from outliers.scrapers.repairing.writing.proposals import View, record_selector
+from outliers.scrapers.repairing.writing.proposals import PageShortlist, record_selector
 from outliers.scrapers.selectors import compile_selector
 
 Shortlists = dict[str, Shortlist]
 
-_CLAIM = 0.5
+_MIN_CLAIM_PROBABILITY = 0.5
 
 
 @dataclass(frozen=True)
 class Placement:
-    views: dict[str, list[View]]
+    page_shortlists: dict[str, list[PageShortlist]]
     each: str | None = None
 
 
-def place_fields(case: Case, searches: Mapping[str, Sequence[Search]]) -> Placement:
+def place_fields(inputs: RepairInput, searches: Mapping[str, Sequence[FieldSearch]]) -> Placement:
     by_page = [
         _apart(
-            page.parsed, case.fields, {name: one[at].shortlist for name, one in searches.items()}
+            page.parsed, inputs.fields, {name: one[at].shortlist for name, one in searches.items()}
         )
-        for at, page in enumerate(case.pages)
+        for at, page in enumerate(inputs.pages)
     ]
-    if case.each and (placement := _in_records(case, by_page)):
+    if inputs.each and (placement := _in_records(inputs, by_page)):
         return placement
-    for names in [] if case.each else parallel_fields(case.fields):
+    for names in [] if inputs.each else parallel_fields(inputs.fields):
         for shortlists in by_page:
             shortlists.update(align({name: shortlists[name] for name in names}))
-    views = {
-        name: [View(page.parsed, one[name]) for page, one in zip(case.pages, by_page, strict=True)]
+    page_shortlists = {
+        name: [
+            PageShortlist(page.parsed, one[name])
+            for page, one in zip(inputs.pages, by_page, strict=True)
+        ]
         for name in searches
     }
-    return Placement(views)
+    return Placement(page_shortlists)
 
 
-def _apart(page: Page, fields: Sequence[Field], shortlists: Shortlists) -> Shortlists:
+def _apart(page: ParsedPage, fields: Sequence[Field], shortlists: Shortlists) -> Shortlists:
     """Give an element to the field with the best claim, unless two fields always shared values."""
     claims: list[tuple[Field, set[tuple[str | None, int]]]] = []
 
@@ -52,7 +55,9 @@ def _apart(page: Page, fields: Sequence[Field], shortlists: Shortlists) -> Short
 
     def strength(field: Field) -> tuple[bool, float]:
         shortlist = shortlists[field.name]
-        return shortlist.top_belief > _CLAIM, sum(place.odds for place in shortlist.leaders[:1])
+        return shortlist.top_probability > _MIN_CLAIM_PROBABILITY, sum(
+            place.odds for place in shortlist.leaders[:1]
+        )
 
     for field in sorted(fields, key=strength, reverse=True):
         taken = {one for other, held in claims if not _overlapped(field, other) for one in held}
@@ -60,7 +65,10 @@ def _apart(page: Page, fields: Sequence[Field], shortlists: Shortlists) -> Short
             place for place in shortlists[field.name].places if taken.isdisjoint(matches(place))
         ]
         shortlist = shortlists[field.name] = Shortlist(free)
-        if shortlist.top_belief > _CLAIM and not shortlist.leaders[0].getter.own_text:
+        if (
+            shortlist.top_probability > _MIN_CLAIM_PROBABILITY
+            and not shortlist.leaders[0].getter.own_text
+        ):
             claims.append((field, matches(shortlist.leaders[0])))
     return shortlists
 
@@ -94,24 +102,24 @@ def _were_parallel(field: Field, other: Field) -> bool:
     return any(len(values[field.name]) == len(values[other.name]) > 1 for values in pooled)
 
 
-def _in_records(case: Case, by_page: Sequence[Shortlists]) -> Placement | None:
-    single = [field.name for field in case.fields if _is_single(field)]
+def _in_records(inputs: RepairInput, by_page: Sequence[Shortlists]) -> Placement | None:
+    single = [field.name for field in inputs.fields if _is_single(field)]
     found = [
         find_records(page.parsed, shortlists, single)
-        for page, shortlists in zip(case.pages, by_page, strict=True)
+        for page, shortlists in zip(inputs.pages, by_page, strict=True)
     ]
-    records = [(page.parsed, one) for page, one in zip(case.pages, found, strict=True) if one]
-    if len(records) < len(case.pages):
+    records = [(page.parsed, one) for page, one in zip(inputs.pages, found, strict=True) if one]
+    if len(records) < len(inputs.pages):
         return None
-    each = record_selector([(page, one.levels) for page, one in records], case.each)
+    each = record_selector([(page, one.levels) for page, one in records], inputs.each)
     if each is None:
         return None
-    views: dict[str, list[View]] = {field.name: [] for field in case.fields}
+    page_shortlists: dict[str, list[PageShortlist]] = {field.name: [] for field in inputs.fields}
     for page, one in records:
         scopes = [page.number[element] for element in page.scopes(compile_selector(each))]
         for name, shortlist in one.shortlists.items():
-            views[name].append(View(page, shortlist, scopes))
-    return Placement(views, each)
+            page_shortlists[name].append(PageShortlist(page, shortlist, scopes))
+    return Placement(page_shortlists, each)
 
 
 def _is_single(field: Field) -> bool:

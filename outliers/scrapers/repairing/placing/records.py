@@ -7,12 +7,12 @@ from statistics import fmean
 import numpy as np
 
 from outliers.scrapers.repairing.evidence.shortlist import Place, Shortlist
+from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.matches import in_step
-from outliers.scrapers.repairing.parsing.outline import Outline
 
 
 @dataclass(frozen=True)
-class Records:
+class RecordScopes:
     """The records of one page."""
 
     levels: list[list[int]]
@@ -22,8 +22,8 @@ class Records:
 
 
 def find_records(
-    page: Outline, shortlists: Mapping[str, Shortlist], single: Collection[str], tried: int = 3
-) -> Records | None:
+    page: FlatTree, shortlists: Mapping[str, Shortlist], single: Collection[str], tried: int = 3
+) -> RecordScopes | None:
     """Choose the records in which the most fields are best placed.
 
     The fields named in `single` have at most one value in a record. Records are sought round
@@ -42,11 +42,11 @@ def find_records(
     if not choices:
         return None
     _, scopes, inside = max(choices, key=lambda choice: choice[0])
-    return Records(_levels(page, scopes, inside), inside)
+    return RecordScopes(_levels(page, scopes, inside), inside)
 
 
 def within(
-    page: Outline,
+    page: FlatTree,
     scopes: Sequence[int],
     shortlists: Mapping[str, Shortlist],
     single: Collection[str],
@@ -59,7 +59,7 @@ def _support(shortlists: Mapping[str, Shortlist]) -> float:
     return sum(float(np.log1p(one.places[0].odds)) for one in shortlists.values() if one.places)
 
 
-def _fill(page: Outline, scopes: Sequence[int], shortlists: Mapping[str, Shortlist]) -> float:
+def _fill(page: FlatTree, scopes: Sequence[int], shortlists: Mapping[str, Shortlist]) -> float:
     """Return a little less than 1 if some of the records lack fields, or are unlike the others."""
     best = [place for shortlist in shortlists.values() for place in shortlist.leaders[:1]]
     filled = [len(set(_owners(page, scopes, place.elements).tolist())) for place in best]
@@ -67,7 +67,7 @@ def _fill(page: Outline, scopes: Sequence[int], shortlists: Mapping[str, Shortli
     return (fmean(filled or [0]) / len(scopes) / len(kinds)) ** 0.25
 
 
-def _widest(page: Outline, anchor: Place, shortlists: Mapping[str, Shortlist]) -> tuple[int, ...]:
+def _widest(page: FlatTree, anchor: Place, shortlists: Mapping[str, Shortlist]) -> tuple[int, ...]:
     """Return, for each of the anchor's elements, the largest ancestor that holds no other."""
     scopes = np.unique(anchor.elements)
     if len(scopes) == 1:
@@ -83,7 +83,7 @@ def _widest(page: Outline, anchor: Place, shortlists: Mapping[str, Shortlist]) -
     return tuple(_levelled(page, scopes.tolist(), anchors.tolist()))
 
 
-def _levelled(page: Outline, scopes: list[int], anchors: list[int]) -> list[int]:
+def _levelled(page: FlatTree, scopes: list[int], anchors: list[int]) -> list[int]:
     """Undo the climb of a record that is alone in its row, and so went higher than the rest."""
     paths = [page.tag_path[scope] for scope in scopes]
     lines = [[anchor, *page.ancestors(anchor)] for anchor in anchors]
@@ -96,22 +96,22 @@ def _levelled(page: Outline, scopes: list[int], anchors: list[int]) -> list[int]
 
 def _is_sure_single(shortlist: Shortlist) -> bool:
     best = shortlist.leaders[:1]
-    return bool(best) and len(best[0].elements) == 1 and shortlist.belief(best[0].texts) > 0.5
+    return bool(best) and len(best[0].elements) == 1 and shortlist.probability(best[0].texts) > 0.5
 
 
-def _common_ancestor(page: Outline, elements: Sequence[int]) -> int:
+def _common_ancestor(page: FlatTree, elements: Sequence[int]) -> int:
     first, last = min(elements), max(elements)
     return next(one for one in (first, *page.ancestors(first)) if page.end[one] > last)
 
 
-def _owners(page: Outline, scopes: Sequence[int], elements: Sequence[int]) -> np.ndarray:
+def _owners(page: FlatTree, scopes: Sequence[int], elements: Sequence[int]) -> np.ndarray:
     """Return the record that holds each element, or -1."""
     starts = np.array(scopes)
     owners = np.searchsorted(starts, elements, "right") - 1
     return np.where((owners >= 0) & (page.end[starts[owners]] > elements), owners, -1)
 
 
-def _fits(page: Outline, scopes: Sequence[int], single: bool) -> Callable[[Place], bool]:
+def _fits(page: FlatTree, scopes: Sequence[int], single: bool) -> Callable[[Place], bool]:
     def fits(place: Place) -> bool:
         owners = _owners(page, scopes, place.elements)
         return bool(owners.min() >= 0) and not (single and len(set(owners)) < len(owners))
@@ -120,13 +120,13 @@ def _fits(page: Outline, scopes: Sequence[int], single: bool) -> Callable[[Place
 
 
 def _levels(
-    page: Outline, scopes: Sequence[int], shortlists: Mapping[str, Shortlist]
+    page: FlatTree, scopes: Sequence[int], shortlists: Mapping[str, Shortlist]
 ) -> list[list[int]]:
     """Step down from the widest records for as long as one child holds all their values."""
     held: list[list[int]] = [[] for _ in scopes]
     for shortlist in shortlists.values():
         for place in shortlist.leaders[:1]:
-            if shortlist.belief(place.texts) > 0.3:
+            if shortlist.probability(place.texts) > 0.3:
                 for owner, element in zip(
                     _owners(page, scopes, place.elements), place.elements, strict=True
                 ):

@@ -1,4 +1,4 @@
-"""Choose the one selector that gives the believed values on every new page."""
+"""Choose the one selector that gives the likeliest values on every new page."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,25 +8,25 @@ from statistics import fmean
 from outliers.scrapers.repairing.evidence.shortlist import Place, Shortlist
 from outliers.scrapers.repairing.inputs.fields import Field
 from outliers.scrapers.repairing.parsing.matches import unwrapped
-from outliers.scrapers.repairing.parsing.page import Page
-from outliers.scrapers.repairing.parsing.texts import HEAD, key_of
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.repairing.parsing.similarity import MAX_COMPARED, key_of
 from outliers.scrapers.repairing.writing.steps import Hints
-from outliers.scrapers.repairing.writing.writer import Style, Target, selectors_for
+from outliers.scrapers.repairing.writing.writer import SelectorStyle, Target, selectors_for
 from outliers.scrapers.selectors import Element, Selector, compile_selector
 
-Levels = tuple[Page, list[list[int]]]
+Levels = tuple[ParsedPage, list[list[int]]]
 """A page, with each set of its elements that could serve as the records."""
 
-_NEGLIGIBLE = 0.002
-_SOUP_TRIES = 6
-_PROPOSING_PAGES = 3
+_MIN_RELATIVE_ODDS = 0.002
+_MAX_SOUP_TRIES = 6
+_MAX_PROPOSING_PAGES = 3
 
 
 @dataclass(frozen=True)
-class View:
+class PageShortlist:
     """A field's shortlist on one page, and the records from which its selector starts there."""
 
-    page: Page
+    page: ParsedPage
     shortlist: Shortlist
     scopes: Sequence[int] = ()
 
@@ -44,99 +44,123 @@ class Proposal:
 
     selector: str
     values: list[list[str]]
-    beliefs: list[float | None]
+    probabilities: list[float | None]
     """None where the page rightly gives nothing."""
     place: Place | None
 
     @property
-    def belief(self) -> float:
-        return fmean([one for one in self.beliefs if one is not None] or [0])
+    def probability(self) -> float:
+        return fmean([one for one in self.probabilities if one is not None] or [0])
 
     @property
-    def weakest(self) -> float:
-        return min((one for one in self.beliefs if one is not None), default=0)
+    def min_probability(self) -> float:
+        return min((one for one in self.probabilities if one is not None), default=0)
 
 
-def tried(field: Field, text: str, views: Sequence[View], place: Place | None) -> Proposal:
+def tried(
+    field: Field, text: str, page_shortlists: Sequence[PageShortlist], place: Place | None
+) -> Proposal:
     selector = compile_selector(text)
-    values = [view.values(selector) for view in views]
-    beliefs = [_belief(field, view, found) for view, found in zip(views, values, strict=True)]
-    return Proposal(text, values, beliefs, place)
+    values = [on_page.values(selector) for on_page in page_shortlists]
+    probabilities = [
+        _probability(field, on_page, found)
+        for on_page, found in zip(page_shortlists, values, strict=True)
+    ]
+    return Proposal(text, values, probabilities, place)
 
 
-def _belief(field: Field, view: View, values: list[str]) -> float | None:
-    shortlist = view.shortlist
+def _probability(field: Field, on_page: PageShortlist, values: list[str]) -> float | None:
+    shortlist = on_page.shortlist
     if values:
-        return shortlist.belief(heads(values))
-    return None if field.is_optional and shortlist.top_belief < 0.5 else 0
+        return shortlist.probability(heads(values))
+    return None if field.is_optional and shortlist.top_probability < 0.5 else 0
 
 
 def heads(values: Sequence[str]) -> tuple[str, ...]:
-    return tuple(value[:HEAD] for value in values)
+    return tuple(value[:MAX_COMPARED] for value in values)
 
 
-def proposals_for(field: Field, views: Sequence[View], most: int) -> list[Proposal]:
-    """Return selectors for the leading places, the most believed first."""
+def proposals_for(
+    field: Field, page_shortlists: Sequence[PageShortlist], most: int
+) -> list[Proposal]:
+    """Return selectors for the leading places, the likeliest first."""
     proposals: list[Proposal] = []
-    surest = sorted(range(len(views)), key=lambda number: -views[number].shortlist.top_belief)
-    for number in surest[:_PROPOSING_PAGES]:
-        for rank, place in enumerate(views[number].shortlist.leaders[:most]):
-            if rank and place.odds < _NEGLIGIBLE * views[number].shortlist.places[0].odds:
+    surest = sorted(
+        range(len(page_shortlists)),
+        key=lambda number: -page_shortlists[number].shortlist.top_probability,
+    )
+    for number in surest[:_MAX_PROPOSING_PAGES]:
+        for rank, place in enumerate(page_shortlists[number].shortlist.leaders[:most]):
+            if (
+                rank
+                and place.odds
+                < _MIN_RELATIVE_ODDS * page_shortlists[number].shortlist.places[0].odds
+            ):
                 continue
             is_written = any(heads(one.values[number]) == place.texts for one in proposals)
-            if is_written and (rank or any(_is_unbeatable(one, views) for one in proposals)):
+            if is_written and (
+                rank or any(_is_unbeatable(one, page_shortlists) for one in proposals)
+            ):
                 continue
-            if proposal := _best_spelling(field, views, number, place, is_leader=not rank):
+            if proposal := _best_selector(
+                field, page_shortlists, number, place, is_leader=not rank
+            ):
                 proposals.append(proposal)
-    ranked = sorted(proposals, key=lambda proposal: -proposal.belief)
+    ranked = sorted(proposals, key=lambda proposal: -proposal.probability)
     distinct: dict[str, Proposal] = {}
     for proposal in ranked:
         distinct.setdefault(repr(proposal.values), proposal)
     return list(distinct.values())[:most]
 
 
-def _is_unbeatable(proposal: Proposal, views: Sequence[View]) -> bool:
+def _is_unbeatable(proposal: Proposal, page_shortlists: Sequence[PageShortlist]) -> bool:
     return all(
-        belief is None or belief >= view.shortlist.top_belief
-        for belief, view in zip(proposal.beliefs, views, strict=True)
+        probability is None or probability >= on_page.shortlist.top_probability
+        for probability, on_page in zip(proposal.probabilities, page_shortlists, strict=True)
     )
 
 
-def _best_spelling(
-    field: Field, views: Sequence[View], number: int, place: Place, is_leader: bool
+def _best_selector(
+    field: Field,
+    page_shortlists: Sequence[PageShortlist],
+    number: int,
+    place: Place,
+    is_leader: bool,
 ) -> Proposal | None:
     """Return the most natural selector of a place, unless a clumsier one holds on more pages."""
-    view = views[number]
+    on_page = page_shortlists[number]
     best, doubted = None, 0
-    for text in spellings(field, view, place):
-        if heads(view.values(compile_selector(text))) != place.texts:
+    for text in candidate_selectors(field, on_page, place):
+        if heads(on_page.values(compile_selector(text))) != place.texts:
             continue
-        proposal = tried(field, text, views, place)
+        proposal = tried(field, text, page_shortlists, place)
         if not is_leader:
             return proposal
-        is_portable = bool(view.scopes) or view.page.soup.agrees(text)
-        merit = (round(proposal.belief, 2), is_portable)
+        is_portable = bool(on_page.scopes) or on_page.page.soup.agrees(text)
+        merit = (round(proposal.probability, 2), is_portable)
         if best is None or merit > best[0]:
             best = merit, proposal
         doubted += not is_portable
-        if _is_unbeatable(proposal, views) and (is_portable or doubted >= _SOUP_TRIES):
+        if _is_unbeatable(proposal, page_shortlists) and (
+            is_portable or doubted >= _MAX_SOUP_TRIES
+        ):
             break
     return best[1] if best else None
 
 
-def spellings(field: Field, view: View, place: Place) -> Iterator[str]:
+def candidate_selectors(field: Field, on_page: PageShortlist, place: Place) -> Iterator[str]:
     own = field.selector
-    target = Target(view.page, place.elements, place.getter, view.scopes)
-    style = Style(own.is_xpath, field.getter.own_text)
+    target = Target(on_page.page, place.elements, place.getter, on_page.scopes)
+    style = SelectorStyle(own.is_xpath, field.getter.own_text)
     function = own.text.partition("(")[0] if unwrapped(own) is not own else ""
-    for _, text in selectors_for(target, hints_for(field, view.page, place), style):
+    for _, text in selectors_for(target, hints_for(field, on_page.page, place), style):
         yield f"{function}({text})" if function else text
 
 
-def hints_for(field: Field, page: Page, place: Place) -> Hints:
+def hints_for(field: Field, page: ParsedPage, place: Place) -> Hints:
     item_keys = [key_of(text[:80]) for text in (*place.texts[:20], page.heading_text) if text]
     old = field.old_matches(None)
-    headings = old.page.regions.sections[0] if old and isinstance(old.page, Page) else []
+    headings = old.page.regions.sections[0] if old and isinstance(old.page, ParsedPage) else []
     labels = {key_of(text) for text in headings if 0 < len(text.split()) <= 3}
     scraped = frozenset(key for example in field.examples[:20] for key in example.keys)
     return Hints(
@@ -152,11 +176,11 @@ def record_selector(levels_by_page: Sequence[Levels], old: Selector | None) -> s
     widened = [(page, [_with_like(page, one) for one in levels]) for page, levels in levels_by_page]
     if old and any(_matches_a_level(old.text, one) for one in (levels_by_page, widened)):
         return old.text
-    style = Style(xpath=bool(old and old.is_xpath))
+    style = SelectorStyle(xpath=bool(old and old.is_xpath))
     return _written_for(levels_by_page, style) or _written_for(widened, style)
 
 
-def _with_like(page: Page, level: list[int]) -> list[int]:
+def _with_like(page: ParsedPage, level: list[int]) -> list[int]:
     """Add the siblings of the same tag."""
     kinds = {(page.parents[index], page.tags[index]) for index in level}
     return [i for i, kind in enumerate(zip(page.parents, page.tags, strict=True)) if kind in kinds]
@@ -170,7 +194,7 @@ def _matches_a_level(text: str, levels_by_page: Sequence[Levels]) -> bool:
     )
 
 
-def _written_for(levels_by_page: Sequence[Levels], style: Style) -> str | None:
+def _written_for(levels_by_page: Sequence[Levels], style: SelectorStyle) -> str | None:
     page, levels = max(levels_by_page, key=lambda pair: len(pair[1][0]))
     texts = [page.text_of(index, 80) for index in levels[0][:20]]
     hints = Hints(frozenset({"item", "card", "product", "result"}), list(map(key_of, texts)))

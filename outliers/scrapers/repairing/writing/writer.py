@@ -12,15 +12,15 @@ import numpy as np
 from outliers.errors import OutliersError
 from outliers.scrapers.repairing.parsing.matches import TEXT, Getter
 from outliers.scrapers.repairing.parsing.names import is_generated, words_in
-from outliers.scrapers.repairing.parsing.page import Page
+from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.regions import HEADINGS
-from outliers.scrapers.repairing.parsing.texts import key_of
+from outliers.scrapers.repairing.parsing.similarity import key_of
 from outliers.scrapers.repairing.writing.steps import (
     Hints,
-    Step,
+    SelectorStep,
     bare_step,
     narrowed,
-    position_tests,
+    position_conditions,
     steps_for,
     without_class,
 )
@@ -28,25 +28,25 @@ from outliers.scrapers.selectors import compile_selector
 
 _IMPLIED = ("html", "head", "body", "tbody")
 """Parsers disagree about these where a page leaves them out."""
-_MOST_NAMED = 60
-_BY_POSITION = 20.0
-_GENERATED = 50.0
-_MOST_STEPS = 5
-_MOST_TRIES = 150
-_MOST_CONTEXTS = 40
-_MOST_ANCESTORS = 25
-_UNNAMED = 1.5
+_MAX_NAMED = 60
+_POSITION_COST = 20.0
+_GENERATED_NAME_COST = 50.0
+_MAX_STEPS = 5
+_MAX_TRIES = 150
+_MAX_CONTEXTS = 40
+_MAX_ANCESTORS = 25
+_UNNAMED_COST = 1.5
 """A selector of bare tags holds by luck, so a longer one with a name is better."""
-_WITH_BLANKS = 2.0
-_BY_LABEL = 3.0
-_LEAST_STEP = 0.7
+_BLANK_MATCH_COST = 2.0
+_LABEL_COST = 3.0
+_MIN_STEP_COST = 0.7
 
-Path = tuple[tuple[Step, str], ...]
+Steps = tuple[tuple[SelectorStep, str], ...]
 """Steps, each with the combinator that follows it."""
 
 
 @dataclass(frozen=True)
-class Style:
+class SelectorStyle:
     """The form of the user's own selector, which the new one keeps."""
 
     xpath: bool = False
@@ -55,7 +55,7 @@ class Style:
 
 @dataclass(frozen=True)
 class Target:
-    page: Page
+    page: ParsedPage
     elements: Sequence[int]
     getter: Getter = TEXT
     scopes: Sequence[int] = ()
@@ -64,19 +64,25 @@ class Target:
     """Whether it must be these very elements, not others with the same text."""
 
 
-def selectors_for(target: Target, hints: Hints, style: Style) -> Iterator[tuple[float, str]]:
+def selectors_for(
+    target: Target, hints: Hints, style: SelectorStyle
+) -> Iterator[tuple[float, str]]:
     """Yield selectors with their cost, cheapest first. The caller runs each before trusting it."""
     writer = _Writer(target, hints, style)
-    named = islice(heapq.merge(writer.by_names(), sorted(writer.by_label())), _MOST_NAMED)
+    named = islice(heapq.merge(writer.by_names(), sorted(writer.by_label())), _MAX_NAMED)
     written = chain(named, writer.by_position(), _by_generated_names(target, hints, style))
     return (pair for pair in written if _is_valid(pair[1]))
 
 
-def _by_generated_names(target: Target, hints: Hints, style: Style) -> Iterator[tuple[float, str]]:
+def _by_generated_names(
+    target: Target, hints: Hints, style: SelectorStyle
+) -> Iterator[tuple[float, str]]:
     """A hashed class lasts only until the site's next build, so it is the last resort for lists."""
     if len(target.elements) > 1:
         writer = _Writer(target, replace(hints, allows_generated=True), style)
-        yield from ((cost + _GENERATED, text) for cost, text in islice(writer.by_names(), 5))
+        yield from (
+            (cost + _GENERATED_NAME_COST, text) for cost, text in islice(writer.by_names(), 5)
+        )
 
 
 def _is_valid(text: str) -> bool:
@@ -89,7 +95,7 @@ def _is_valid(text: str) -> bool:
 
 
 class _Draft(NamedTuple):
-    path: Path
+    path: Steps
     region: np.ndarray
     """Where the next step may match or, until the draft is tried, its last one."""
     level: int
@@ -97,12 +103,12 @@ class _Draft(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, target: Target, hints: Hints, style: Style) -> None:
+    def __init__(self, target: Target, hints: Hints, style: SelectorStyle) -> None:
         self.target, self.hints, self.style = target, hints, style
         self.page = page = target.page
         self.wanted = np.unique(target.elements)
-        one_run = bool((page.end_run - page.first_run == 1)[self.wanted].all())
-        self.reads_text_nodes = target.getter.own_text or (style.reads_text_nodes and one_run)
+        one_node = bool((page.end_node - page.first_node == 1)[self.wanted].all())
+        self.reads_text_nodes = target.getter.own_text or (style.reads_text_nodes and one_node)
         self.loose = target.getter == TEXT and not (self.reads_text_nodes or target.exact)
         self.identity = page.inner if self.loose else np.arange(len(page))
         self.wanted = np.unique(self.identity[self.wanted])
@@ -126,7 +132,7 @@ class _Writer:
             cost, _, draft = heapq.heappop(queue)
             if draft.stage == "done":
                 yield cost, self._spelled(draft.path)
-            elif len(self._tried) < _MOST_TRIES:
+            elif len(self._tried) < _MAX_TRIES:
                 grow = self._extensions if draft.stage == "extend" else self._completions
                 for more, grown in grow(draft):
                     heapq.heappush(queue, (cost + more, next(order), grown))
@@ -134,8 +140,11 @@ class _Writer:
     def _extensions(self, draft: _Draft) -> Iterator[tuple[float, _Draft]]:
         for level, step, joint in self._contexts:
             if level > draft.level:
-                cost = step.cost + 0.15 * (joint == ">") + (_MOST_ANCESTORS - level) / 20
-                yield cost - _LEAST_STEP, _Draft((*draft.path, (step, joint)), draft.region, level)
+                cost = step.cost + 0.15 * (joint == ">") + (_MAX_ANCESTORS - level) / 20
+                yield (
+                    cost - _MIN_STEP_COST,
+                    _Draft((*draft.path, (step, joint)), draft.region, level),
+                )
 
     def _completions(self, draft: _Draft) -> Iterator[tuple[float, _Draft]]:
         path = draft.path
@@ -146,16 +155,16 @@ class _Writer:
         self._tried.add(mark)
         for step, matches in self._subjects:
             if (cost := self._misfit(matches[region[matches]])) is not None:
-                cost += step.cost + _UNNAMED * (not named and not self._tells(step))
-                yield cost - _LEAST_STEP, _Draft((*path, (step, "")), region, 0, "done")
-        if len(path) < _MOST_STEPS - 1:
-            yield _LEAST_STEP, _Draft(path, region, draft.level, "extend")
+                cost += step.cost + _UNNAMED_COST * (not named and not self._tells(step))
+                yield cost - _MIN_STEP_COST, _Draft((*path, (step, "")), region, 0, "done")
+        if len(path) < _MAX_STEPS - 1:
+            yield _MIN_STEP_COST, _Draft(path, region, draft.level, "extend")
 
-    def _tells(self, step: Step) -> bool:
+    def _tells(self, step: SelectorStep) -> bool:
         """Within a record, "the link" or "the heading" says enough."""
         return step.is_named or (bool(self.target.scopes) and step.tag in ("a", "img", *HEADINGS))
 
-    def _region(self, outer: np.ndarray, step: Step, combinator: str) -> np.ndarray:
+    def _region(self, outer: np.ndarray, step: SelectorStep, combinator: str) -> np.ndarray:
         marked = outer & step.mask
         return marked[self.page.parent] if combinator == ">" else self.page.below(marked)
 
@@ -170,17 +179,17 @@ class _Writer:
         if len(filled) != len(self.wanted) or (self.identity[filled] != self.wanted).any():
             return None
         is_harmless = len(filled) == len(matches) or self.target.getter.attribute
-        return 0 if is_harmless else _WITH_BLANKS
+        return 0 if is_harmless else _BLANK_MATCH_COST
 
     @cached_property
-    def _subjects(self) -> list[tuple[Step, np.ndarray]]:
+    def _subjects(self) -> list[tuple[SelectorStep, np.ndarray]]:
         steps = [one for index in self.chain for one in steps_for(self.page, index, self.hints)]
         steps = list({step.css: step for step in steps if self._covers(step.mask)}.values())
         steps.sort(key=lambda step: step.cost)
         steps += [one for step in steps[:3] for one in self._exclusions(step)]
         return [(step, step.mask.nonzero()[0]) for step in steps]
 
-    def _exclusions(self, step: Step) -> Iterator[Step]:
+    def _exclusions(self, step: SelectorStep) -> Iterator[SelectorStep]:
         """Yield `li:not(.heading)` where a class sets the unwanted apart."""
         page = self.page
         is_wanted = page.mask(self.wanted.tolist())[self.identity]
@@ -193,22 +202,22 @@ class _Writer:
                     yield other
 
     @cached_property
-    def _contexts(self) -> list[tuple[int, Step, str]]:
+    def _contexts(self) -> list[tuple[int, SelectorStep, str]]:
         """Return the steps that describe an ancestor of every target, with their depth."""
         page = self.page
         above = [index for index in page.ancestors(self.chain[0]) if self.within[index]]
         above = [index for index in above if index not in self.target.scopes]
         above = [index for index in above if page.tags[index] not in _IMPLIED]
-        found: dict[str, tuple[int, Step]] = {}
-        for height, index in enumerate(above[:_MOST_ANCESTORS]):
+        found: dict[str, tuple[int, SelectorStep]] = {}
+        for height, index in enumerate(above[:_MAX_ANCESTORS]):
             for step in steps_for(page, index, self.hints):
                 if step.css not in found and self._covers(page.below(step.mask)):
-                    found[step.css] = (_MOST_ANCESTORS - height, step)
+                    found[step.css] = (_MAX_ANCESTORS - height, step)
         # The near ancestors tell siblings apart, so their positions are worth keeping.
         ranked = sorted(found.values(), key=lambda pair: pair[1].cost - pair[0] / 5)
         return [
             (level, step, combinator)
-            for level, step in ranked[:_MOST_CONTEXTS]
+            for level, step in ranked[:_MAX_CONTEXTS]
             # A browser puts a tbody under each table, and lxml does not.
             for combinator in (" " if step.tag == "table" else " >")
         ]
@@ -230,16 +239,16 @@ class _Writer:
                 below = [] if index in self.chain else above[:height][::-1]
                 steps = [start, sibling, *(bare_step(page, one).xpath for one in below)]
                 path = "/".join(steps)
-                yield _BY_LABEL + height / 10, self._xpath(path)
+                yield _LABEL_COST + height / 10, self._xpath(path)
                 # The same label may stand in another part of the page.
                 named = (step for _, step, joint in self._contexts if joint == " ")
                 for step in islice((step for step in named if step.is_named), 3):
-                    yield _BY_LABEL + step.cost, self._xpath(f"{step.xpath}//{path}")
+                    yield _LABEL_COST + step.cost, self._xpath(f"{step.xpath}//{path}")
         first = next(page.elements[self.chain[0]].iterchildren("*"), None)
         is_inline = self.target.getter.own_text and first is not None
         if is_inline and (text := self._label_text(page.number[first], self.chain[0])):
             tag = bare_step(page, self.chain[0]).xpath
-            yield _BY_LABEL + 1, self._xpath(f"{tag}[*[normalize-space()={text}]]")
+            yield _LABEL_COST + 1, self._xpath(f"{tag}[*[normalize-space()={text}]]")
 
     def _label_text(self, label: int, value: int) -> str | None:
         text = self.page.text_of(label, 41)
@@ -258,26 +267,30 @@ class _Writer:
     def by_position(self) -> Iterator[tuple[float, str]]:
         """Yield ever more of the way down, with each position that all the targets share."""
         page = self.page
-        path: list[tuple[Step, str]] = []
+        path: list[tuple[SelectorStep, str]] = []
         here = self.wanted
-        while here[0] and self.within[here[0]] and len(path) < _MOST_ANCESTORS:
+        while here[0] and self.within[here[0]] and len(path) < _MAX_ANCESTORS:
             index = int(here[0])
-            step, test = bare_step(page, index), position_tests(page, index)[0]
+            step, condition = bare_step(page, index), position_conditions(page, index)[0]
             siblings = step.mask & (page.parent == page.parents[index])
-            if siblings.sum() > 1 and test.mask[here].all() and index not in self.target.scopes:
-                step = narrowed(step, test)
+            if (
+                siblings.sum() > 1
+                and condition.mask[here].all()
+                and index not in self.target.scopes
+            ):
+                step = narrowed(step, condition)
             path.insert(0, (step, (" " if step.tag == "table" else ">") if path else ""))
             here = page.parent[here]
             if self._misfit(self._matches(path)) is not None:
-                yield _BY_POSITION + len(path), self._spelled(tuple(path))
+                yield _POSITION_COST + len(path), self._spelled(tuple(path))
 
-    def _matches(self, path: Sequence[tuple[Step, str]]) -> np.ndarray:
+    def _matches(self, path: Sequence[tuple[SelectorStep, str]]) -> np.ndarray:
         region = self.within
         for step, joint in path[:-1]:
             region = self._region(region, step, joint)
         return (region & path[-1][0].mask).nonzero()[0]
 
-    def _spelled(self, path: Path) -> str:
+    def _spelled(self, path: Steps) -> str:
         if self.style.xpath:
             joints = {"": "", " ": "//", ">": "/"}
             steps = "".join(step.xpath + joints[combinator] for step, combinator in path)

@@ -1,0 +1,105 @@
+"""What a page says about itself to machines, in JSON-LD and meta tags."""
+
+import html
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
+from outliers.scrapers.repairing.parsing.names import words_in
+from outliers.scrapers.selectors import collapsed
+
+_MAX_DEPTH = 8
+_MAX_VALUES = 200
+_ASIDES = re.compile("Organization|WebSite|BreadcrumbList|ImageObject|VideoObject|Review$|Comment")
+_PLAIN_PARTS = frozenset({"name", "text", "itemListElement", "item", "@graph", "mainEntity"})
+_BULK = frozenset({"review", "comment", "potentialAction", "video", "sameAs"})
+_TAG = re.compile(r"<[^<>]*>")
+_MEANINGS = frozenset(
+    [
+        "title",
+        "author",
+        "summary",
+        "tag",
+        "ingredient",
+        "instruction",
+        "date",
+        "price",
+        "image",
+        "rating",
+        "brand",
+        "sku",
+    ]
+)
+
+
+def metadata_values(page: FlatTree) -> dict[str, list[str]]:
+    """Return values by property, such as `og:title` or `offers.price`."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for name, value in (*_title_parts(page), *_meta_tags(page), *_linked_data(page)):
+        text = collapsed(html.unescape(_TAG.sub("", value[:1000])))
+        is_list = name.lower().endswith(("keywords", "tags"))
+        found[name] += [part.strip() for part in text.split(",")] if is_list else [text]
+    return {
+        name: values
+        for name, given in found.items()
+        if (values := list(filter(None, dict.fromkeys(given)))[:_MAX_VALUES])
+    }
+
+
+def meaning_of(name: str) -> str | None:
+    """Return what a property holds, so that `og:title` and `headline` can stand for each other."""
+    if name == "name":
+        return "title"
+    words = words_in(re.split("[.:]", name)[-1]) - {"recipe", "value", "news", "article"}
+    if "." in name and not words & {"price", "rating"}:
+        return None
+    return next(iter(words)) if len(words) == 1 and words <= _MEANINGS else None
+
+
+def _title_parts(page: FlatTree) -> Iterator[tuple[str, str]]:
+    """Yield both ends of "Blue kettle | Shop". Only an old page can tell which is the item."""
+    for index in page.by_tag.get("title", [])[:1]:
+        parts = re.split(r" [-|–—·»] ", page.text_of(index, 300))
+        yield from (("title.start", parts[0]), ("title.end", parts[-1]))
+
+
+def _meta_tags(page: FlatTree) -> Iterator[tuple[str, str]]:
+    for index in page.by_tag.get("meta", []):
+        tag = page.elements[index]
+        if name := tag.get("property") or tag.get("name"):
+            yield name.lower(), tag.get("content", "")
+
+
+def _linked_data(page: FlatTree) -> Iterator[tuple[str, str]]:
+    for index in page.by_tag.get("script", []):
+        script = page.elements[index]
+        if "ld+json" in script.get("type", "").lower():
+            try:
+                data = json.loads(script.text or "", strict=False)
+            except (ValueError, RecursionError):
+                continue  # Sites often publish broken JSON-LD; the other evidence remains.
+            yield from _properties(data, (), 0)
+
+
+def _properties(data: Any, path: tuple[str, ...], depth: int) -> Iterator[tuple[str, str]]:
+    if depth > _MAX_DEPTH:
+        return
+    if isinstance(data, list):
+        for item in data:
+            yield from _properties(item, path, depth + 1)
+    elif isinstance(data, dict):
+        kind = str(data.get("@type"))
+        if not path and (aside := _ASIDES.search(kind)):
+            path = (aside[0],)
+        elif not path and "Person" in kind:
+            path = ("author",)
+        for key, value in data.items():
+            if key in _PLAIN_PARTS and not (key == "name" and "text" in data):
+                yield from _properties(value, path, depth + 1)
+            elif not key.startswith("@") and key not in _BULK:
+                yield from _properties(value, (*path, key), depth + 1)
+    elif isinstance(data, str | int | float):
+        yield ".".join(path) or "name", str(data)

@@ -1,0 +1,174 @@
+"""Read one page with a recipe, and check what came out against the schema and the profile."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+from urllib.parse import urljoin
+
+from outliers.scrapers.layouts import Layout, Record, RecordSchema, items_of
+from outliers.scrapers.scraping.field_paths import FieldPath, FieldPaths, paths_on
+from outliers.scrapers.selectors import Element
+from outliers.scrapers.verifying import Profile
+from outliers.scrapers.verifying.profile import field_plausibility
+from outliers.scrapers.verifying.wording import quoted
+
+RECORDS = "(records)"
+"""Stands for a field in a fault that concerns the number of records."""
+
+_MIN_PLAUSIBILITY = 0.05
+_MIN_GOOD_VALUES = 10
+_CLEARLY_BETTER_FIT = 0.3
+
+
+class FieldFault(NamedTuple):
+    kind: Literal["missing", "invalid", "foreign"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Extraction:
+    records: list[Record]
+    """As they stand on the page."""
+    layout: Layout
+    faults: Mapping[str, FieldFault]
+    """The fields that are wrong in most of the page's records."""
+    minor_faults: Mapping[str, FieldFault]
+    """Those that are wrong in a few."""
+    base_url: str
+    url: str = ""
+    paths: frozenset[FieldPath] = frozenset()
+
+
+def extract_page(
+    page: Element,
+    url: str,
+    schema: RecordSchema,
+    layouts: Sequence[Layout],
+    profile: Profile | None,
+    paths: FieldPaths,
+) -> Extraction:
+    """Read a page in the layout that suits it best."""
+    base = page.find(".//base[@href]")
+    base_url = url if base is None else _absolute(url, base.get("href"))
+
+    def read(layout: Layout) -> Extraction:
+        extraction = check(schema.records(page, layout), layout, base_url, schema, profile)
+        found = paths_on(page, layout, schema)
+        moved = {
+            p.name: FieldFault("foreign", paths.wrong[p]) for p in sorted(found) if p in paths.wrong
+        }
+        return replace(extraction, faults={**moved, **extraction.faults}, url=url, paths=found)
+
+    # Oldest first: where two layouts give the same records, the page has not changed.
+    best = read(layouts[-1])
+    for layout in reversed(layouts[:-1]):
+        if _is_better(other := read(layout), best, profile, paths):
+            best = other
+    # Alternatives that a person wrote may vary field by field.
+    for name in [name for name in best.faults if name != RECORDS and len(layouts) > 1]:
+        for selector in dict.fromkeys(layout.fields[name] for layout in layouts):
+            mixed = read(replace(best.layout, fields={**best.layout.fields, name: selector}))
+            if len(mixed.faults) < len(best.faults):
+                best = mixed
+    return best
+
+
+def check(
+    records: list[Record], layout: Layout, url: str, schema: RecordSchema, profile: Profile | None
+) -> Extraction:
+    faults, minor_faults = {}, {}
+    if fault := _count_fault(len(records), layout, schema):
+        faults[RECORDS] = fault
+    for name in schema.names if records else ():
+        values = [record[name] for record in records]
+        found = [fault for value in values if (fault := _rule_fault(name, value, url, schema))]
+        if 2 * len(found) > len(values):
+            faults[name] = found[0]
+        elif fault := _profile_fault(name, values, profile):
+            faults[name] = fault
+        elif found:
+            minor_faults[name] = found[0]
+    return Extraction(records, layout, faults, minor_faults, url)
+
+
+def finished(
+    extraction: Extraction, schema: RecordSchema, distrusted: Collection[str] = ()
+) -> list[Record]:
+    """Return the records to hand over. A wrong value is worse than none, so it is left out."""
+
+    def value(name: str, given: str | list[str] | None) -> str | list[str] | None:
+        items = [] if name in distrusted else _items(name, given, extraction.base_url, schema)
+        valid = [item for item in items if not schema.rules.fields[name].violation(item)]
+        return valid if name in schema.lists else next(iter(valid), None)
+
+    records = [
+        {name: value(name, v) for name, v in record.items()} for record in extraction.records
+    ]
+    return [record for record in records if any(record.values())]
+
+
+def _count_fault(count: int, layout: Layout, schema: RecordSchema) -> FieldFault | None:
+    if not count and schema.rules.min_records is None:
+        return FieldFault("missing", f"no record matches {layout.each}")
+    fault = schema.rules.count_violation(count)
+    return FieldFault("invalid", f"the page has {fault}") if fault else None
+
+
+def _rule_fault(
+    name: str, value: str | list[str] | None, url: str, schema: RecordSchema
+) -> FieldFault | None:
+    rule = schema.rules.fields[name]
+    if not value:
+        return FieldFault("missing", f"{name} is missing") if rule.required else None
+    for item in _items(name, value, url, schema):
+        if fault := rule.violation(item):
+            return FieldFault("invalid", f"{name} {fault}, but is {quoted(item)}")
+    return None
+
+
+def _profile_fault(
+    name: str, values: Sequence[object], profile: Profile | None
+) -> FieldFault | None:
+    known = profile.fields.get(name) if profile else None
+    filled = [value for value in values if value]
+    if not (profile and known and filled) or len(known.sample) < _MIN_GOOD_VALUES:
+        return None
+    fit = field_plausibility(profile, name, filled)
+    return FieldFault("foreign", f"{name}: {fit.reason}") if fit.score < _MIN_PLAUSIBILITY else None
+
+
+def _is_better(
+    newer: Extraction, older: Extraction, profile: Profile | None, paths: FieldPaths
+) -> bool:
+    if _merit(newer) != _merit(older) or newer.records == older.records:
+        return _merit(newer) > _merit(older)
+    gain = _fit(newer, profile) - _fit(older, profile) if profile else 0
+    if abs(gain) > _CLEARLY_BETTER_FIT:
+        return gain > 0
+    # Both are plausible. The older one may be what the newer was written to replace.
+    return len(newer.paths & paths.known) >= len(older.paths & paths.known)
+
+
+def _merit(extraction: Extraction) -> tuple[bool, int, int]:
+    filled = {name for record in extraction.records for name, value in record.items() if value}
+    return bool(filled), -len(extraction.faults), len(filled)
+
+
+def _fit(extraction: Extraction, profile: Profile) -> float:
+    return sum(
+        field_plausibility(profile, name, values).score
+        for name in extraction.layout.fields
+        if (values := [record[name] for record in extraction.records if record[name]])
+    )
+
+
+def _items(name: str, value: str | list[str] | None, url: str, schema: RecordSchema) -> list[str]:
+    is_link = schema.rules.fields[name].type == "url"
+    return [_absolute(url, item) if is_link else item for item in items_of(value)]
+
+
+def _absolute(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:
+        return link

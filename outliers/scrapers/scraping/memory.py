@@ -1,0 +1,123 @@
+"""What good runs leave beside a recipe, for the day when it breaks."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from outliers.errors import OutliersError
+from outliers.files import PathLike, replacing
+from outliers.scrapers.layouts import Layout, Record
+from outliers.scrapers.selectors import compile_selector
+from outliers.scrapers.verifying import Profile
+from outliers.scrapers.verifying.profile import restored, stored
+from outliers.scrapers.verifying.profile_file import profile_as_json, profile_from_json
+
+T = TypeVar("T")
+
+FORMAT = "outliers-recipe-memory"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class GoodPage:
+    id: str
+    html: str
+    layout: Layout
+    """The selectors that worked on it."""
+
+
+@dataclass(frozen=True)
+class RecipeMemory:
+    profile: Profile | None = None
+    pages: Sequence[GoodPage] = ()
+    records: Mapping[str, list[Record]] = field(default_factory=dict)
+    """The last good records of some pages, by the page's id."""
+    layouts: Sequence[Layout] = ()
+    """The recipe's layouts at the time, which show whether its owner has edited it since."""
+    in_use: Sequence[Layout] = ()
+    """Those that the last good run met."""
+
+
+def memory_path(recipe: PathLike) -> Path:
+    return Path(f"{recipe}.memory")
+
+
+def load_memory(recipe: PathLike) -> RecipeMemory:
+    """Return the memory of the recipe at this path; an empty one before its first good run."""
+    path = memory_path(recipe)
+    if not path.exists():
+        return RecipeMemory()
+    try:
+        return _memory(json.loads(gzip.decompress(path.read_bytes())), str(path))
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        ValueError,
+        KeyError,
+        TypeError,
+        RecursionError,
+    ) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is damaged"
+        raise OutliersError(
+            f"cannot read {path}: {cause}; delete it, and the next good run writes it again"
+        ) from error
+
+
+def _memory(data: Any, label: str) -> RecipeMemory:
+    if data["format"] != FORMAT:
+        raise ValueError
+    if data["version"] > VERSION:
+        raise OutliersError(f"{label} is of version {data['version']}; it needs a newer outliers")
+    try:
+        return RecipeMemory(
+            restored(profile_from_json(data["profile"], label)) if data["profile"] else None,
+            [
+                GoodPage(_of(str, page["id"]), _of(str, page["html"]), _layout(page["layout"]))
+                for page in data["pages"]
+            ],
+            {id: list(map(_record, rows)) for id, rows in _of(dict, data["records"]).items()},
+            list(map(_layout, data["layouts"])),
+            list(map(_layout, data["in_use"])),
+        )
+    except OutliersError as error:
+        raise ValueError from error
+
+
+def _layout(data: Any) -> Layout:
+    def selector(text: Any) -> str:
+        return compile_selector(_of(str, text)).text
+
+    fields = {name: selector(text) for name, text in _of(dict, data["fields"]).items()}
+    return Layout(fields, None if data["each"] is None else selector(data["each"]))
+
+
+def _record(data: Any) -> Record:
+    for value in _of(dict, data).values():
+        for item in value if isinstance(value, list) else [] if value is None else [value]:
+            _of(str, item)
+    return data
+
+
+def _of(kind: type[T], value: Any) -> T:
+    if not isinstance(value, kind):
+        raise TypeError
+    return value
+
+
+def save_memory(recipe: PathLike, memory: RecipeMemory) -> None:
+    data = {
+        "format": FORMAT,
+        "version": VERSION,
+        "profile": memory.profile and profile_as_json(stored(memory.profile)),
+        "pages": [asdict(page) for page in memory.pages],
+        "records": memory.records,
+        "layouts": [asdict(layout) for layout in memory.layouts],
+        "in_use": [asdict(layout) for layout in memory.in_use],
+    }
+    with replacing(memory_path(recipe)) as scratch:
+        scratch.write_bytes(gzip.compress(json.dumps(data).encode(), 6, mtime=0))

@@ -1,0 +1,1 @@
+"""A module for each kind of fault in a field. `verification.py` lists the checks in order."""

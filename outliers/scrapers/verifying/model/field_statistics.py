@@ -1,0 +1,161 @@
+"""What a field's good values have in common, and how far one value departs from that.
+
+Everything is counted over distinct values: thirty rows of one team say no more than one does.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from statistics import fmean, pstdev
+
+from outliers.scrapers.verifying.model.traits import Traits, traits_of
+from outliers.scrapers.verifying.model.weights import VALUE_BASE, VALUE_WEIGHTS
+
+CATEGORIES = ("first", "last", "shape", "outline", "decimals")
+SETS = ("contents", "kinds", "marks", "pairs", "words")
+_MIN_USUAL_SHARE = 0.7
+_FAR = 8.0
+_MIN_SERIAL_VALUES = 8
+
+
+class CategoryCounts:
+    """A trait of which each value has one, such as the kind of its first token."""
+
+    def __init__(self, seen: Iterable[str]) -> None:
+        self.counts = Counter(seen)
+        self._total = self.counts.total()
+        self._lone = sum(count == 1 for count in self.counts.values())
+
+    def surprise(self, trait: str, own: bool) -> float:
+        """Where many good values are one of a kind, one more is no surprise (Good-Turing)."""
+        count = self.counts[trait] - own
+        lone = self._lone - (own and count == 0)
+        return -math.log(min(1, (count + lone + 0.5) / (self._total - own + 1)))
+
+    def is_new(self, trait: str, own: bool) -> bool:
+        return self.counts[trait] == own
+
+
+class SetCounts:
+    """A trait of which each value has several, such as its punctuation marks."""
+
+    def __init__(self, seen: Sequence[frozenset[str]]) -> None:
+        self.counts = Counter(part for parts in seen for part in parts)
+        self._total = len(seen)
+        self.usual = sorted(p for p, n in self.counts.items() if n >= _MIN_USUAL_SHARE * len(seen))
+        self._novel = sum(self.new_share(parts, own=True) for parts in seen)
+        self._with_lone = sum(self.new_share(parts, own=True) > 0 for parts in seen)
+
+    def new_share(self, parts: frozenset[str], own: bool) -> float:
+        return sum(self.counts[part] == own for part in parts) / len(parts) if parts else 0
+
+    @property
+    def usual_new_share(self) -> float:
+        return (self._novel + 0.5) / (self._total + 1)
+
+    def surprise_of_new(self, parts: frozenset[str], own: bool) -> float:
+        if not self.new_share(parts, own):
+            return 0
+        return -math.log((self._with_lone - own + 0.5) / (self._total - own + 1))
+
+    def surprise_of_lack(self, parts: frozenset[str], own: bool) -> float:
+        most = max((self.counts[part] for part in self.usual if part not in parts), default=0)
+        others = self._total - own
+        return -math.log((others - most + 0.5) / (others + 1)) if most else 0
+
+
+class Distribution:
+    """A measure on a logarithmic scale. `slack` sets the least standard deviation."""
+
+    def __init__(self, seen: Sequence[float], slack: float) -> None:
+        self.middle = fmean(seen)
+        self._deviation = math.hypot(pstdev(seen), slack * (1 + 4 / len(seen)))
+
+    def distance(self, measure: float) -> float:
+        return max(-_FAR, min(_FAR, (measure - self.middle) / self._deviation))
+
+
+class FieldStatistics:
+    def __init__(self, values: Iterable[str]) -> None:
+        self.values = tuple(values)
+        self.counts = Counter(self.values)
+        self.traits = seen = [traits_of(value) for value in self.counts]
+        self.categories = {
+            name: CategoryCounts(getattr(t, name) for t in seen) for name in CATEGORIES
+        }
+        self.sets = {name: SetCounts([getattr(t, name) for t in seen]) for name in SETS}
+        self.length = Distribution([math.log(t.length + 2) for t in seen], 0.06)
+        self.tokens = Distribution([math.log(t.tokens + 1) for t in seen], 0.06)
+        self.digits = Distribution([math.log(t.digits + 2) for t in seen], 0.1)
+        amounts = [t.amount for t in seen if t.amount is not None]
+        numeric = len(amounts) >= _MIN_USUAL_SHARE * len(seen)
+        self.magnitude = (
+            Distribution([math.log10(n + 1) for n in amounts], 0.12) if numeric else None
+        )
+        self.grows = numeric and self._is_serial(amounts)
+
+    def _is_serial(self, amounts: Sequence[int]) -> bool:
+        """Ids are whole, never repeat, and come in order or close together."""
+        count = len(amounts)
+        if count < _MIN_SERIAL_VALUES or self.categories["decimals"].counts["0"] < count:
+            return False
+        rises = sum(a < b for a, b in pairwise(amounts)) / (count - 1)
+        is_dense = max(amounts) - min(amounts) < 3 * count
+        return len(set(amounts)) >= 0.9 * self.counts.total() and (
+            is_dense or not 0.1 < rises < 0.9
+        )
+
+    def odd_probability(self, value: str) -> float:
+        """Return the chance, from 0 to 1, that a value belongs somewhere else."""
+        return 0 if value in self.counts else self._probability(traits_of(value), own=False)
+
+    @cached_property
+    def leave_one_out_probability(self) -> dict[str, float]:
+        """How odd each good value would be, had it not been seen."""
+        return {
+            v: self._probability(t, own=True) for v, t in zip(self.counts, self.traits, strict=True)
+        }
+
+    def _probability(self, traits: Traits, own: bool) -> float:
+        features = self.features(traits, own)
+        log_odds = VALUE_BASE + sum(
+            weight * features[name] for name, weight in VALUE_WEIGHTS.items()
+        )
+        return 1 / (1 + math.exp(-log_odds))
+
+    def features(self, traits: Traits, own: bool = False) -> dict[str, float]:
+        """Measure each way of being different. `own` leaves a good value out of the counts."""
+        found: dict[str, float] = {}
+        for name, choice in self.categories.items():
+            trait = getattr(traits, name)
+            found[f"rare {name}"] = choice.surprise(trait, own)
+            found[f"new {name}"] = choice.is_new(trait, own)
+        for name, parts in self.sets.items():
+            held = getattr(traits, name)
+            found[f"extra {name}"] = parts.surprise_of_new(held, own)
+            found[f"share of new {name}"] = parts.new_share(held, own)
+            found[f"lacks {name}"] = parts.surprise_of_lack(held, own)
+        words = self.sets["words"]
+        found["unfamiliar"] = words.new_share(traits.words, own) * (1 - words.usual_new_share)
+        return found | self._distances(traits)
+
+    def _distances(self, traits: Traits) -> dict[str, float]:
+        length = self.length.distance(math.log(traits.length + 2))
+        tokens = self.tokens.distance(math.log(traits.tokens + 1))
+        digits = self.digits.distance(math.log(traits.digits + 2))
+        size = 0.0
+        if self.magnitude and traits.amount is not None:
+            size = self.magnitude.distance(math.log10(traits.amount + 1))
+        excesses = {
+            "longer": length - 1,
+            "shorter": -length - 1,
+            "more tokens": tokens - 1,
+            "fewer tokens": -tokens - 1,
+            "more digits": 0 if self.grows else digits - 1.5,
+            "fewer digits": -digits - 1.5,
+            "larger": 0 if self.grows else size - 2,
+            "smaller": -size - 2,
+        }
+        return {name: max(excess, 0) for name, excess in excesses.items()}
