@@ -1,4 +1,4 @@
-"""Fit the weights of `repair`'s evidence, and print them for `evidence/weights.py`.
+"""Fit the weights of `repair`'s evidence, and write them into the package.
 
     python scripts/fit_repair.py DATA_FOLDER
 
@@ -21,11 +21,12 @@ from scipy.optimize import minimize
 from outliers.errors import OutliersError
 from outliers.scrapers.repairing import derive_layout
 from outliers.scrapers.repairing.evidence.search import FieldSearch
+from outliers.scrapers.repairing.evidence.weights import WEIGHTS_FILE
 from outliers.scrapers.repairing.inputs.repair_input import repair_input
 
 PRIORS = json.loads(Path(__file__).with_name("repair_priors.json").read_text(encoding="utf-8"))
 PRIOR = np.array(list(PRIORS.values()))
-KEPT_PLACES = 120
+MAX_PLACES = 120
 PULL = 0.6
 SHOPS = range(120)
 
@@ -69,7 +70,7 @@ def _table(search: FieldSearch, answer: list[str]) -> tuple[np.ndarray, np.ndarr
         texts = [text[:200] for text in comparable(groups.matches.texts)]
         right += [[texts[match] for match in group] == wanted for group in groups.members]
     table, is_right = np.vstack(rows), np.array(right, bool)
-    kept = np.argsort(-(table @ PRIOR + 100 * is_right))[:KEPT_PLACES]
+    kept = np.argsort(-(table @ PRIOR + 100 * is_right))[:MAX_PLACES]
     return table[kept], is_right[kept]
 
 
@@ -117,4 +118,5 @@ def fitted(choices: list[Choice], pull: float = PULL) -> np.ndarray:
 
 if __name__ == "__main__":
     weights = fitted(list(training_choices(Path(sys.argv[1]))))
-    print(json.dumps(dict(zip(PRIORS, weights.round(2).tolist(), strict=True)), indent=4))
+    named = dict(zip(PRIORS, weights.round(2).tolist(), strict=True))
+    WEIGHTS_FILE.write_text(json.dumps(named, indent=2) + "\n", encoding="utf-8")

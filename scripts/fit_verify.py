@@ -1,13 +1,13 @@
-"""Fit the weights in outliers/scrapers/verifying/weights.py, on the tuning sites alone.
+"""Fit verification's weights on the tuning sites, and write them into the package.
 
 Usage: python scripts/fit_verify.py DATA_FOLDER
-
-It also prints the best values for VEWRA's `Penalty`.
 """
 
+import json
 import random
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -16,12 +16,14 @@ import numpy as np
 from scipy.optimize import minimize
 from verify_cases import Case, made_up_cases, read_cases, truncations
 
-from outliers.scrapers.verifying import habits, vewra, weights
+from outliers.scrapers.verifying.checks import vewra
 from outliers.scrapers.verifying.checks.batch_features import batch_features
 from outliers.scrapers.verifying.checks.comparison import FieldComparison
 from outliers.scrapers.verifying.flattening import clipped, text_of
+from outliers.scrapers.verifying.model import field_statistics
 from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 from outliers.scrapers.verifying.model.traits import traits_of
+from outliers.scrapers.verifying.model.weights import WEIGHTS_FILE, LogisticModel
 
 NAMED_BY_A_CHECK = {"markup", "half empty"}
 PARTLY_HEALTHY = "a third from other field"
@@ -48,8 +50,8 @@ def examples(cases: list[Case]) -> Iterator[tuple[dict[str, float], bool]]:
                 yield statistics_of(known).features(traits_of(value)), case.broken
 
 
-def fit(found: list[tuple[dict[str, float], bool]], ridge: float) -> tuple[float, dict[str, float]]:
-    """Logistic regression in which no departure may count in a value's favour."""
+def fit(found: list[tuple[dict[str, float], bool]], ridge: float) -> LogisticModel:
+    """Logistic regression in which no feature may count in a value's favour."""
     names = list(found[0][0])
     x = np.array([[1, *features.values()] for features, _ in found], dtype=float)
     y = np.array([broken for _, broken in found], dtype=float)
@@ -61,7 +63,8 @@ def fit(found: list[tuple[dict[str, float], bool]], ridge: float) -> tuple[float
 
     bounds = [(None, None), *[(0, None)] * len(names)]
     base, *fitted = minimize(loss, np.zeros(x.shape[1]), jac=True, bounds=bounds).x
-    return base, {n: round(w, 2) for n, w in zip(names, fitted, strict=True) if w >= MIN_WEIGHT}
+    weights = {n: round(w, 2) for n, w in zip(names, fitted, strict=True) if w >= MIN_WEIGHT}
+    return LogisticModel(round(base, 2), weights)
 
 
 def comparable(cases: list[Case]) -> Iterator[tuple[tuple[str, ...], list[str], bool]]:
@@ -83,11 +86,6 @@ def best_penalty(cases: list[Case]) -> vewra.Penalty:
     )
 
 
-def source(prefix: str, base: float, fitted: dict[str, float]) -> str:
-    lines = "".join(f'    "{name}": {weight:.2f},\n' for name, weight in fitted.items())
-    return f"\n{prefix}_BASE = {base:.2f}\n{prefix}_WEIGHTS = {{\n{lines}}}\n"
-
-
 def main(folder: Path) -> None:
     real = read_cases(folder, tuning=True)
     cases = [case for case in real if case.kind not in NAMED_BY_A_CHECK]
@@ -95,20 +93,14 @@ def main(folder: Path) -> None:
     cases += made_up_cases(seed=0, shops=25)
     cases += made_up_cases(seed=1, shops=120, only="brand")
     whole = [case for case in cases if case.kind != PARTLY_HEALTHY]
-    base, fitted = fit(list(examples(whole)), ridge=10)
-    habits.VALUE_BASE, habits.VALUE_WEIGHTS = base, fitted  # The batch's signs build on these.
+    value_model = fit(list(examples(whole)), ridge=10)
+    field_statistics.VALUE_MODEL = value_model  # The batch's features build on it.
     batches = [
         (batch_features(FieldComparison(statistics_of(good), new)), broken)
         for good, new, broken in comparable(cases)
     ]
-    Path(weights.__file__).write_text(
-        '"""The log-odds that a value is foreign and that a batch is broken.\n\n'
-        'Written by scripts/fit_verify.py.\n"""\n'
-        + source("VALUE", base, fitted)
-        + source("BATCH", *fit(batches, ridge=0.15)),
-        encoding="utf-8",
-    )
-    print(best_penalty(real))
+    fitted = {"value": value_model, "batch": fit(batches, ridge=0.15), "vewra": best_penalty(real)}
+    WEIGHTS_FILE.write_text(json.dumps(fitted, default=asdict, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from outliers import verify
 from outliers.scrapers.verifying.checks import vewra
-from outliers.scrapers.verifying.checks.vewra import CRITICAL_VALUE, Penalty, measure
+from outliers.scrapers.verifying.checks.vewra import CRITICAL_VALUE, PENALTY, measure
 from outliers.scrapers.verifying.checks.vewra_patterns import (
     is_significant,
     learn_patterns,
@@ -79,7 +81,7 @@ def test_the_papers_correlated_sets():
 
 def test_the_penalty_moves_as_the_paper_says():
     def r(good, new):
-        return measure(good, new).r(Penalty(gain=1))
+        return measure(good, new).r(replace(PENALTY, gain=1))
 
     good = ["Ab Cd"] * 40
     assert r(good, ["Ef Gh"] * 10) == 0
@@ -92,7 +94,7 @@ def test_the_penalty_moves_as_the_paper_says():
 def test_patterns_catch_what_the_means_do_not():
     good, new = [f"A{n} {n}" for n in range(40)], [f"{n} A{n}" for n in range(40)]
     found = measure(good, new)
-    assert found.pearson < 0.01 < CRITICAL_VALUE <= found.statistic(Penalty())
+    assert found.pearson < 0.01 < CRITICAL_VALUE <= found.statistic(PENALTY)
 
 
 def test_verify_takes_the_method():

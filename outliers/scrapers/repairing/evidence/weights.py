@@ -1,68 +1,10 @@
-"""What each piece of evidence adds to the log-odds that a place holds the field.
+"""What each feature adds to the log-odds that a place holds the field.
 
-`scripts/fit_repair.py` prints this table. Most evidence runs from 0 to 1.
+scripts/fit_repair.py writes weights.json. Most features run from 0 to 1.
 """
 
-WEIGHTS = {
-    "any place": -4.09,
-    "crowded page": -0.9,
-    "no old page": -0.5,
-    "old selector": 2.42,
-    "own text": -2.2,
-    "other attribute": -1.0,
-    "unseen": -12.23,
-    "found": 4.0,
-    "found exactly": 1.39,
-    "found better elsewhere": -3.69,
-    "not found": -3.96,
-    "known values": 2.05,
-    "other field's values": -3.17,
-    "template text": -3.14,
-    "declared": 5.61,
-    "declared by name": 3.2,
-    "not declared": -1.94,
-    "fix points": 0.75,
-    "length": -2.09,
-    "digits": -3.86,
-    "capitals": -1.53,
-    "opening": -1.37,
-    "ending": -0.97,
-    "shape": 1.22,
-    "unlike figure": -5.43,
-    "vocabulary": 1.5,
-    "repeats": -2.39,
-    "count": -0.3,
-    "several": -3.24,
-    "alone": -0.96,
-    "old names": 1.0,
-    "own name": 2.01,
-    "named by label": 3.29,
-    "named by section": 1.36,
-    "tag": 1.05,
-    "heading": -2.88,
-    "minor heading": -1.23,
-    "both minor headings": 1.76,
-    "both headings": 0.84,
-    "both in prose": 1.04,
-    "main content": 0.82,
-    "long list": 1.07,
-    "part of a list": -2.61,
-    "found in part": 1.53,
-    "form": -0.31,
-    "boilerplate": -3.56,
-    "superseded": -6.24,
-    "parts": -1.46,
-    "same markup": 2.35,
-    "other markup": -2.75,
-    "same place": 1.66,
-    "in a sentence": -1.5,
-    "other name": -4.06,
-    "mixed": -1.0,
-    "peers": -1.51,
-    "distance": -1.15,
-    "label": 2.5,
-    "other label": -5.13,
-    "new label": -0.75,
-    "lead-in": 1.47,
-    "section": 0.38,
-}
+import json
+from pathlib import Path
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())

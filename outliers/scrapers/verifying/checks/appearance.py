@@ -12,7 +12,7 @@ from outliers.scrapers.verifying.checks.comparison import (
 )
 from outliers.scrapers.verifying.checks.significance import fisher_p_value
 from outliers.scrapers.verifying.model.differences import difference, typical
-from outliers.scrapers.verifying.model.weights import BATCH_BASE, BATCH_WEIGHTS
+from outliers.scrapers.verifying.model.weights import BATCH_MODEL
 from outliers.scrapers.verifying.wording import percent, quoted
 
 WARNING_LOG_ODDS, BROKEN_LOG_ODDS = 0.7, 2.5
@@ -22,16 +22,15 @@ _PARTS = ((0.8, 0.12, 1e-5), (PLAINLY_ODD, 0.04, 0.002), (_CERTAIN, 0.02, 0.02))
 
 
 def changed_appearance(field: FieldComparison) -> Alarm | None:
-    sizes = batch_features(field)
-    signs = {name: BATCH_WEIGHTS.get(name, 0) * size for name, size in sizes.items()}
-    log_odds = BATCH_BASE + sum(signs.values())
+    features = batch_features(field)
+    log_odds = BATCH_MODEL.log_odds(features)
     # A few new names in place of a few old ones is what a sorted run looks like.
-    if log_odds < (BROKEN_LOG_ODDS if sizes["other categories"] < -0.6 else WARNING_LOG_ODDS):
+    if log_odds < (BROKEN_LOG_ODDS if features["other categories"] < -0.6 else WARNING_LOG_ODDS):
         return None
     if field.share(lambda value: field.odd_probability[value] > ODD) >= 0.15:
         reason, blame = _odd_values(field, ODD)
     else:
-        reason, blame = _whole_batch(field, signs)
+        reason, blame = _whole_batch(field, features)
     return Alarm("broken" if log_odds >= BROKEN_LOG_ODDS else "warning", reason, blame)
 
 
@@ -72,7 +71,7 @@ def _odd_values(field: FieldComparison, limit: float) -> tuple[str, Callable[[st
 
 
 def _whole_batch(
-    field: FieldComparison, signs: dict[str, float]
+    field: FieldComparison, features: dict[str, float]
 ) -> tuple[str, Callable[[str], str | None]]:
     good = field.good.counts
     example = max(
@@ -90,6 +89,7 @@ def _whole_batch(
         "last token": "the values now end differently",
         "fewer digits": "the values have fewer digits",
     }
+    signs = {name: BATCH_MODEL.weights.get(name, 0) * features[name] for name in changes}
     sign = max(changes, key=signs.__getitem__)
     if sign == "extended" and signs[sign]:
         example = field.example(lambda value: extends(value, good))

@@ -23,6 +23,7 @@ from outliers.scrapers.verifying.checks.vewra_patterns import (
     tokens_of,
 )
 from outliers.scrapers.verifying.flattening import unclipped
+from outliers.scrapers.verifying.model.weights import VEWRA_PENALTY
 
 CRITICAL_VALUE = 9.488
 """Chi-square with four degrees of freedom, at 0.05."""
@@ -42,11 +43,14 @@ _GROUPS = (
 class Penalty:
     """The paper left its values of r unpublished. scripts/fit_verify.py searches for these."""
 
-    gain: float = 3.0
-    correlated: float = 0.9
+    gain: float
+    correlated: float
     """What is left of the penalty when the two sets are correlated."""
-    per_token: float = 0.02
+    per_token: float
     """What each token of the patterns after the first takes off."""
+
+
+PENALTY = Penalty(**VEWRA_PENALTY)
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class Measurements:
 
 def vewra_alarm(good: Sequence[str], new: Sequence[str]) -> Alarm | None:
     found = measure(good, new)
-    if found.statistic(Penalty()) < CRITICAL_VALUE:
+    if found.statistic(PENALTY) < CRITICAL_VALUE:
         return None
     if found.pearson >= CRITICAL_VALUE:
         feature = max(found.terms, key=found.terms.__getitem__)
@@ -95,7 +99,7 @@ def vewra_alarm(good: Sequence[str], new: Sequence[str]) -> Alarm | None:
             for patterns in (found.good_patterns, found.new_patterns)
         )
         cause = (
-            f"reaches {CRITICAL_VALUE} with the pattern penalty r = {found.r(Penalty()):.2f}; "
+            f"reaches {CRITICAL_VALUE} with the pattern penalty r = {found.r(PENALTY):.2f}; "
             f"the commonest pattern was {before} and is {now}"
         )
     return Alarm("broken", f"Pearson's statistic, {found.pearson:.2f}, {cause}")

@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import fmean, pstdev
 
 from outliers.scrapers.verifying.model.traits import Traits, traits_of
-from outliers.scrapers.verifying.model.weights import VALUE_BASE, VALUE_WEIGHTS
+from outliers.scrapers.verifying.model.weights import VALUE_MODEL
 
 CATEGORIES = ("first", "last", "shape", "outline", "decimals")
 SETS = ("contents", "kinds", "marks", "pairs", "words")
@@ -119,11 +119,7 @@ class FieldStatistics:
         }
 
     def _probability(self, traits: Traits, own: bool) -> float:
-        features = self.features(traits, own)
-        log_odds = VALUE_BASE + sum(
-            weight * features[name] for name, weight in VALUE_WEIGHTS.items()
-        )
-        return 1 / (1 + math.exp(-log_odds))
+        return 1 / (1 + math.exp(-VALUE_MODEL.log_odds(self.features(traits, own))))
 
     def features(self, traits: Traits, own: bool = False) -> dict[str, float]:
         """Measure each way of being different. `own` leaves a good value out of the counts."""
