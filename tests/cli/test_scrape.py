@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from outliers import Recipe
-from outliers.jobs import scraping
 from outliers.scrapers.scraping import memory_updates
 from outliers.scrapers.scraping.memory import load_memory
 from tests.shop import RECIPE, listing, new_page, old_page, product
@@ -329,7 +328,7 @@ def test_rows_with_one_id_are_all_scraped(cli):
 
 def test_a_page_past_the_size_limit_is_skipped(cli, monkeypatch):
     page = old_page(product(0))
-    monkeypatch.setattr(scraping, "MAX_MARKUP", len(page))
+    monkeypatch.setattr("outliers.text.loading.MAX_MARKUP", len(page))
     Path("shop.toml").write_text(RECIPE)
     Path("a.html").write_text(page)
     Path("b.html").write_text(page + " ")

@@ -3,8 +3,8 @@ from outliers.scrapers.scraping.recrawls import Recrawl, passed_over, selector_b
 PRICES = ["$10.50", "$23.00", "$7.25", "$61.90"]
 
 
-def recrawls(schema):
-    return [Recrawl(schema.format(price), [{"price": price}]) for price in PRICES]
+def recrawls(markup):
+    return [Recrawl(markup.format(price), [{"price": price}]) for price in PRICES]
 
 
 def test_old_values_choose_the_selector():
@@ -16,8 +16,8 @@ def test_old_values_choose_the_selector():
 
 
 def test_a_changed_value_counts_against_a_repair_only_while_the_old_one_stands():
-    def judged(schema):
-        return passed_over([(page, [{"price": "$4.00"}]) for page in recrawls(schema)], "price")
+    def judged(markup):
+        return passed_over([(page, [{"price": "$4.00"}]) for page in recrawls(markup)], "price")
 
     assert judged("<p>$4.00</p><p>{}</p>") == "$10.50"
     assert judged("<p>$4.00</p>") is None
