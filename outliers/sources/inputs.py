@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, cast
 
@@ -26,6 +27,7 @@ _GZIP = b"\x1f\x8b"
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19]")
 _HEAD_BYTES = 65_536
 _SAMPLE_BYTES = 4_000_000
+_SAMPLE_CHARACTERS = 200_000
 
 
 class InputFile:
@@ -82,12 +84,21 @@ class InputFile:
         with self.binary() as file:
             yield io.TextIOWrapper(file, encoding or self.encoding, errors, newline="")
 
+    def first_lines(self, count: int) -> list[str]:
+        """Return enough lines to tell what the file is. A very long one is cut short."""
+        with self.text() as file:
+            opening = file.read(_SAMPLE_CHARACTERS).removeprefix("\ufeff")
+        self._require_text(opening[:1000])
+        return list(islice(io.StringIO(opening, newline=""), count))
+
+    def _require_text(self, opening: str) -> None:
+        if len(_CONTROLS.findall(opening)) > 2 + len(opening) // 50:
+            raise OutliersError(f"{self.label} is not a text file")
+
     def lines(self) -> Iterator[str]:
         """Yield the lines with their endings."""
         with self.text() as file:
-            opening = file.read(1000)
-            if len(_CONTROLS.findall(opening)) > 2 + len(opening) // 50:
-                raise OutliersError(f"{self.label} is not a text file")
+            self._require_text(file.read(1000))
             file.seek(0)
             line = file.readline(MAX_ROW_CHARACTERS).removeprefix("\ufeff")
             while line:

@@ -1,7 +1,6 @@
 """Tell what a file on the command line is."""
 
 import re
-from itertools import islice
 from typing import Literal
 
 from outliers.errors import OutliersError
@@ -58,7 +57,7 @@ def kind_of(file: InputFile, *, alone: bool) -> SourceKind:
 
 
 def _kind_of_text(file: InputFile, alone: bool) -> SourceKind:
-    lines = list(islice(file.lines(), _SAMPLE_LINES))
+    lines = file.first_lines(_SAMPLE_LINES)
     if any(_is_header(line) for line in lines[:5]):
         return "table"
     entries = [entry.text for entry in entries_of(lines)]
@@ -78,7 +77,7 @@ def _is_one_column_of_paths(file: InputFile) -> bool:
     """A list that went through a spreadsheet."""
     if file.suffix != ".csv" or table_format(file) != "csv":
         return False
-    entries = [entry.text for entry in entries_of(islice(file.lines(), _SAMPLE_LINES))]
+    entries = [entry.text for entry in entries_of(file.first_lines(_SAMPLE_LINES))]
     return 2 * sum(find_listed(entry, file) is not None for entry in entries) > len(entries)
 
 

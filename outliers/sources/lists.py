@@ -44,7 +44,11 @@ def entries_of(lines: Iterable[str]) -> Iterator[ListLine]:
     cleaned = (ListLine(number, _cleaned(line)) for number, line in enumerate(lines, 1))
     entries = (entry for entry in cleaned if entry.text)
     first = list(islice(entries, _MAX_TITLE_LINES + 1))
-    return chain(first[_heading_length([entry.text for entry in first]) :], entries)
+    start = _heading_length([entry.text for entry in first])
+    # Lists that were joined repeat their heading. Among ids, the same word may be an id.
+    has_ids = not any(looks_like_url(one.text) or _FILE_NAME.search(one.text) for one in first)
+    heading = set() if has_ids else {entry.text for entry in first[:start]}
+    return (entry for entry in chain(first[start:], entries) if entry.text not in heading)
 
 
 def _cleaned(line: str) -> str:

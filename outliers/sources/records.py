@@ -42,13 +42,14 @@ def _csv_records(file: InputFile, expect: Collection[str]) -> Iterator[Record]:
     empty_lines: deque[int] = deque()
 
     def grid() -> Grid:
-        for line, cells in delimited_grid(file.lines(), expect, file.label):
+        for row in delimited_grid(file.lines(), expect, file.label):
+            cells = row.cells
             if cells and not any(map(str.strip, cells)) and (len(cells) > 1 or not cells[0]):
-                empty_lines.append(line)
-            yield line, cells
+                empty_lines.append(row.line)
+            yield row
 
     bare = told = 0
-    for filled, row in enumerate(named_rows(grid(), expect)):
+    for filled, row in enumerate(named_rows(grid(), expect, file.label)):
         if row.error:
             raise OutliersError(f"{file.label}, line {row.line}: {row.error}")
         while empty_lines and empty_lines[0] < row.line:

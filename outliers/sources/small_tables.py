@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 from outliers.sources.inputs import InputFile
@@ -23,7 +22,7 @@ def has_header(file: InputFile, *columns: Sequence[str]) -> bool:
 
 def opening_rows(file: InputFile) -> list[list[str]]:
     """Return the filled cells of the first lines, whatever separates them."""
-    lines = [line for line in islice(file.lines(), _OPENING_LINES) if not line.startswith("#")]
+    lines = [line for line in file.first_lines(_OPENING_LINES) if not line.startswith("#")]
     rows = [[cell.strip(" \"'\r\n") for cell in _SEPARATOR.split(line)] for line in lines]
     return [cells for row in rows if (cells := list(filter(None, row)))]
 

@@ -1,5 +1,6 @@
 """Each stated limit, from both sides. The large ones are scaled down."""
 
+import tracemalloc
 import zipfile
 
 import pytest
@@ -11,6 +12,7 @@ from outliers.sources.http.addresses import LONGEST_URL
 from outliers.sources.http.pacing import LONGEST_WAIT, Pace
 from outliers.sources.http.visits import MOST_REDIRECTS
 from outliers.sources.loading import Documents, load
+from outliers.sources.opening import Source
 from outliers.sources.settings import SourceSettings
 from outliers.sources.tables import json_rows, read_rows, workbooks
 from tests.sources.http.servers import fetch, redirect
@@ -47,6 +49,16 @@ def test_what_a_workbook_or_zip_unpacks_to(monkeypatch, name):
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", size - 1)
     with pytest.raises(OutliersError, match="unpacks to more than"):
         list(read_rows(name))
+
+
+def test_a_text_of_one_long_line_is_not_read_to_tell_what_it_is():
+    name = write("a.txt", "word " * 8_000_000)
+    tracemalloc.start()
+    kind = Source(name, alone=True).kind
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert kind == "document"
+    assert peak < 30_000_000
 
 
 def test_a_url(serve):

@@ -19,6 +19,7 @@ CLEAN = "\n".join(ENTRIES) + "\n"
         CLEAN.encode("utf-16"),
         "# mine\n" + CLEAN.replace("\n", "  # checked\n"),
         "URL\n" + CLEAN * 2,
+        ("\ufeffURL\n" + CLEAN) * 2,
         "Pages to check, 01/02/2024\n\nAddress\n" + CLEAN,
         "Die häufigsten Seiten\n" + CLEAN,
         "".join(f'  "{entry}",\n' for entry in ENTRIES),

@@ -4,44 +4,54 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from statistics import median_high
-from typing import Any
+from typing import Any, NamedTuple
 
+from outliers.errors import OutliersError
 from outliers.sources.http.addresses import has_scheme
-from outliers.sources.tables.rows import Row, folded, is_blank
+from outliers.sources.tables.rows import Row, cell_text, folded, is_blank
 
 Cells = Sequence[Any]
-Grid = Iterator[tuple[int, Cells]]
-"""Each line's number and cells."""
+
+
+class GridRow(NamedTuple):
+    line: int
+    cells: Cells
+    error: str = ""
+
+
+Grid = Iterator[GridRow]
 
 SAMPLE_ROWS = 60
 
 _MAX_TITLE_ROWS = 20
+_MAX_NAME_LENGTH = 200
 _NOT_A_NAME = re.compile(r"^#\s|:$|^[\d\s.,:/T-]{5,}$|^\d+$")
 
 
 def filled_rows(grid: Grid) -> Grid:
-    return (row for row in grid if not all(map(is_blank, row[1])))
+    return (row for row in grid if not all(map(is_blank, row.cells)))
 
 
-def named_rows(grid: Grid, expect: Collection[str]) -> Iterator[Row]:
+def named_rows(grid: Grid, expect: Collection[str], label: str) -> Iterator[Row]:
     grid = filled_rows(grid)
-    sample = list(islice(grid, SAMPLE_ROWS))
+    opening = list(islice(grid, SAMPLE_ROWS))
+    sample = [row.cells for row in opening]
     if not sample:
         return
-    index = header_index([cells for _, cells in sample], expect)
-    header = sample[index][1]
-    if holds_url(header):  # No header at all: the first row is data.
-        names = _names([""] * max(_width(cells) for _, cells in sample))
+    index = header_index(sample, expect)
+    if holds_url(sample[index]):  # No header at all: the first row is data.
+        names, repeats = _names([""] * max(map(_width, sample))), None
     else:
+        names = _names(sample[index][: max(map(_width, sample[index:]))])
+        repeats = _RepeatedHeading(sample[:index], sample[index], label)
         index += 1
-        names = _names(header[: max(_width(cells) for _, cells in sample[index - 1 :])])
-    for line, cells in chain(sample[index:], grid):
-        if cells == header and not holds_url(header) and len(names) > 1:
-            continue  # Exports that were joined repeat their header.
-        error = ""
+    for row in chain(opening[index:], grid):
+        line, cells, error = row
+        if repeats and repeats.includes(row):
+            continue
         if len(cells) < len(names):
             cells = [*cells, *[""] * (len(names) - len(cells))]
-        elif len(cells) > len(names) and _width(cells) > len(names):
+        elif len(cells) > len(names) and _width(cells) > len(names) and not error:
             error = (
                 f"it has {_width(cells)} cells but the header has {len(names)}; "
                 "put quotes around a cell that holds the separator"
@@ -49,18 +59,64 @@ def named_rows(grid: Grid, expect: Collection[str]) -> Iterator[Row]:
         yield Row(line, dict(zip(names, cells, strict=False)), error)
 
 
+class _RepeatedHeading:
+    """The title and the header, which exports that were joined have more than once."""
+
+    def __init__(self, titles: Sequence[Cells], header: Cells, label: str) -> None:
+        self._header, self._label = _spelling(header), label
+        self._rows = {self._header, *map(_spelling, titles)}
+        self._words = {word for row in self._rows for word in row}
+
+    def includes(self, row: GridRow) -> bool:
+        """A header with other columns is an error: the rows under it would be misread."""
+        if self._words.isdisjoint(_spelling(row.cells[:1])) and not is_blank(row.cells[0]):
+            return False
+        spelling = _spelling(row.cells)
+        if spelling in self._rows:
+            return True
+        fewer, more = sorted((set(spelling), set(self._header)), key=len)
+        if len(fewer - {""}) > 1 and fewer <= more:
+            raise OutliersError(
+                f"{self._label}, line {row.line}: a second header, with other columns or in "
+                "another order; give each table as a file of its own"
+            )
+        return False
+
+
+def _spelling(cells: Cells) -> tuple[str, ...]:
+    filled = cells[: _width(cells)]
+    return tuple(cell_text(cell)[:_MAX_NAME_LENGTH].lstrip("\ufeff").casefold() for cell in filled)
+
+
 def expected_header(sample: Sequence[Cells], expect: Collection[str]) -> int | None:
     """Return the first row that names as many of the expected columns as any does."""
     wanted = {folded(name) for name in expect}
-    best, most = None, (0, False)
+    best, best_score = None, (0, False)
     for index, cells in enumerate(sample[:_MAX_TITLE_ROWS]):
-        if holds_url(cells) and best is not None:
-            break
-        names = {folded(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
-        score = len(names & wanted), _width(cells) >= _usual_width(sample[index:])
-        if score[0] and score > most and not holds_url(cells):
-            best, most = index, score
+        if holds_url(cells):
+            if best is not None:
+                break
+            continue
+        short = (cell for cell in cells if isinstance(cell, str) and len(cell) < _MAX_NAME_LENGTH)
+        matches = len(wanted.intersection(map(folded, short)))
+        score = matches, _width(cells) >= _usual_width(sample[index:])
+        is_data = matches == 1 and _is_data_row(sample, index, wanted)
+        if matches and score > best_score and not is_data:
+            best, best_score = index, score
     return best
+
+
+def _is_data_row(sample: Sequence[Cells], index: int, wanted: set[str]) -> bool:
+    """A query may be "markdown" and a filter "Page". Such a row has a whole header above it,
+    and no URL under that word.
+    """
+    cells, above = sample[index], sample[:index]
+    width = _width(cells)
+    headers = [row for row in above if _reads_as_names(row) and _filled_count(row) >= width]
+    if width < 2 or not headers:
+        return False
+    below = zip(cells, next(iter(sample[index + 1 :]), ()), strict=False)
+    return not holds_url([cell for name, cell in below if folded(cell_text(name)) in wanted])
 
 
 def header_index(sample: Sequence[Cells], expect: Collection[str]) -> int:
@@ -79,7 +135,7 @@ def header_index(sample: Sequence[Cells], expect: Collection[str]) -> int:
             break
         if _reads_as_names(top[index]):
             return index
-        if sum(not is_blank(cell) for cell in top[index]) > 2:
+        if _filled_count(top[index]) > 2:
             break
     return wide[0]
 
@@ -91,6 +147,10 @@ def holds_url(cells: Cells) -> bool:
 def _reads_as_names(cells: Cells) -> bool:
     filled = [cell for cell in cells if not is_blank(cell)]
     return all(isinstance(cell, str) and not _NOT_A_NAME.search(cell.strip()) for cell in filled)
+
+
+def _filled_count(cells: Cells) -> int:
+    return sum(not is_blank(cell) for cell in cells)
 
 
 def _usual_width(sample: Sequence[Cells]) -> int:

@@ -71,8 +71,8 @@ def _rows(file: InputFile, expect: Collection[str]) -> Iterator[Row]:
         case "parquet":
             return parquet_rows(file)
         case "excel":
-            return named_rows(excel_sheet(file, expect)[1], expect)
+            return named_rows(excel_sheet(file, expect)[1], expect, file.label)
         case "zip":
-            return named_rows(zipped_grid(file, expect), expect)
+            return named_rows(zipped_grid(file, expect), expect, file.label)
         case "csv":
-            return named_rows(delimited_grid(file.lines(), expect, file.label), expect)
+            return named_rows(delimited_grid(file.lines(), expect, file.label), expect, file.label)

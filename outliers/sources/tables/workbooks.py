@@ -16,6 +16,7 @@ from outliers.sources.tables.delimited import delimited_grid
 from outliers.sources.tables.grids import (
     SAMPLE_ROWS,
     Grid,
+    GridRow,
     expected_header,
     filled_rows,
     holds_url,
@@ -27,7 +28,7 @@ _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, OSError
 
 
 def excel_sheet(file: InputFile, expect: Collection[str]) -> tuple[str, Grid]:
-    """Return the name and cells of the sheet that is meant."""
+    """Return the name and cells of the visible sheet that is meant."""
     calamine = import_extra("python_calamine", extra="excel", purpose=f"reading {file.label}")
     try:
         with file.binary() as stream:
@@ -41,11 +42,13 @@ def excel_sheet(file: InputFile, expect: Collection[str]) -> tuple[str, Grid]:
             sheet = book.get_sheet_by_name(name)
             first = sheet.start[0] + 1 if sheet.start else 1
             rows = enumerate(sheet.to_python(skip_empty_area=True), first)
-            return ((line, [_plain_cell(cell) for cell in row]) for line, row in rows)
+            return (GridRow(line, [_plain_cell(cell) for cell in row]) for line, row in rows)
 
-        if not book.sheet_names:
-            raise OutliersError(f"{file.label} has no sheet")
-        name = _choose_table(book.sheet_names, grid, expect)
+        visible = calamine.SheetVisibleEnum.Visible
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
+        if not names:
+            raise OutliersError(f"{file.label} has no visible sheet")
+        name = _choose_table(names, grid, expect)
         return name, grid(name)
     except (calamine.CalamineError, *_ZIP_DAMAGE) as error:
         raise OutliersError(f"{file.label} is not a readable workbook ({error})") from error
@@ -85,12 +88,12 @@ def _choose_table(
 ) -> str:
     """Take the first table with an expected column, else the one most full of URLs if one is."""
 
-    def scores() -> Iterator[tuple[tuple[bool, int, bool], str]]:
+    def scores() -> Iterator[tuple[tuple[bool, float, bool], str]]:
         for name in names:
-            sample = [cells for _, cells in islice(filled_rows(grid(name)), SAMPLE_ROWS)]
+            sample = [row.cells for row in islice(filled_rows(grid(name)), SAMPLE_ROWS)]
             named = bool(sample) and expected_header(sample, expect) is not None
             urls = sum(map(holds_url, sample)) if "url" in expect and not named else 0
-            yield (named, urls, len(sample) > 1), name
+            yield (named, urls / (len(sample) or 1), len(sample) > 1), name
 
     return names[0] if len(names) == 1 else max(scores(), key=lambda pair: pair[0])[1]
 

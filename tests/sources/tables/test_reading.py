@@ -5,6 +5,7 @@ import json
 import random
 import zipfile
 
+import openpyxl
 import pyarrow.parquet
 import pytest
 
@@ -46,6 +47,10 @@ SAVED = {
     "spaces.csv": CLEAN.replace("name,", " name , ").replace("Lamp,", "Lamp, "),
     "short-row.csv": CLEAN.replace("Chair,", "Chair"),
     "joined.csv": CLEAN.replace("Chair", "name,note\nChair"),
+    "joined-exports.csv": '\ufeff"name","note"\n'.join(["", *CLEAN[10:].partition("Chair,\n")[:2]]),
+    "joined-titles.csv": "Stock\n" + CLEAN.replace("Chair", "\ufeffStock\nName,Note\nChair"),
+    "joined-declared.csv": "sep=,\n" + CLEAN.replace("Chair", "sep=,\nname,note\nChair"),
+    "appended.csv": CLEAN.replace("Chair", "\ufeffChair"),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
     "lines.jsonl": "\ufeff" + JSONL.replace("\n", "\r\n\r\n"),
     "lines.json": JSONL,
@@ -101,9 +106,12 @@ def test_excel_and_parquet():
 
 def test_a_zip_of_tables_gives_the_one_with_urls():
     with zipfile.ZipFile("export.zip", "w") as archive:
-        archive.writestr("Suchanfragen.csv", "Suchanfrage,Klicks\nlampe,3\n")
+        archive.writestr("Suchanfragen.csv", "Suchanfrage,Klicks\nlampe,3\nmarkdown,2\n")
+        archive.writestr(
+            "Filter.csv", "Filter,Wert\nTyp,Web\nPage,+/p\nSeite,https://example.org/\n"
+        )
         archive.writestr("Seiten.csv", "Seiten,Klicks\nhttps://example.org/,3\n")
-    assert cells("export.zip", expect=["url"]) == [
+    assert cells("export.zip", expect=["url", "page", "markdown"]) == [
         {"Seiten": "https://example.org/", "Klicks": "3"}
     ]
 
@@ -126,6 +134,14 @@ def test_odd_headers_and_cells():
     [
         ("a.csv", "a,b\n1,2\n3,4\n5,6,7\n", "line 4: it has 3 cells but the header has 2"),
         ("a.csv", 'a,b\n1,"open\n3,4\n', "line 2: a quote opens and is never closed"),
+        ("a.csv", 'a,b\n1,"open\n2,x\n3,15" wide\n', "line 2: a stray quote .* to line 4"),
+        ("a.csv", 'a,b\n1,"open\n2,x\n3,"y, z"\n', "line 2: a stray quote .* to line 4"),
+        ("a.csv", 'a;b\n1;"open\n2;of 15"\n3;x\n', "line 2: a stray quote .* to line 3"),
+        ("a.csv", 'a,b,c\n1,"open,x\n2,y,15"\n3,4,5\n', "line 2: a stray quote .* to line 3"),
+        ("a.csv", 'a,b,c\n1,"open,15" wide\n3,4,5\n', "line 2: a quote closes in the middle"),
+        ("a.tsv", 'a\tb\n1\t"two\nlines "of" text"\n', "line 2: a stray quote"),
+        ("a.csv", "a,b\n1,2\n\ufeffb,a\n2,1\n", "line 3: a second header"),
+        ("a.csv", "a,b,c\n1,2,3\na,c\n1,3\n", "line 3: a second header"),
         ("a.csv", bytes(range(256)) * 9, "not a text file"),
         ("a.jsonl", '{"a": 1}\n{"a": \n', "line 2: not valid JSON"),
         ("a.jsonl", '{"a": ' + "[" * 100_000, "nested too deeply"),
@@ -141,6 +157,55 @@ def test_odd_headers_and_cells():
 def test_a_broken_table_gets_one_clear_line(name, content, message):
     with pytest.raises(OutliersError, match=message):
         cells(write(name, content))
+
+
+@pytest.mark.parametrize("before", [0, 30_000])
+@pytest.mark.parametrize("closing", ['a 15" screen', 'a screen of 15"', "no quote"])
+def test_in_unquoted_tsv_a_quote_is_text_wherever_it_comes(before, closing):
+    texts = ["a plain kitchen thing"] * before + ['"Best kettle', "a lid", closing, "a cup"]
+    table = "id\ttext\n" + "".join(f"{id}\t{text}\n" for id, text in enumerate(texts, 2))
+    rows = list(read_rows(write("a.tsv", table)))
+    assert [(row.line, row.cells["text"]) for row in rows] == list(enumerate(texts, 2))
+
+
+@pytest.mark.parametrize(
+    ("id", "text"),
+    [
+        ("a", "Dear Ann\nThanks, Bob\nLeeds, 15"),
+        ("a", "Total\n1,299"),
+        ("7", "Sizes\nsmall,1\nlarge,2"),
+    ],
+)
+def test_a_quoted_cell_may_have_lines_with_separators(id, text):
+    assert cells(write("a.csv", f'id,text\n{id},"{text}"\n')) == [{"id": id, "text": text}]
+
+
+def test_a_header_of_one_column_is_dropped_when_it_comes_again():
+    table = write("a.csv", "text\none\n\ufefftext\ntwo\n")
+    assert cells(table) == [
+        {"text": "one"},
+        {"text": "two"},
+    ]
+
+
+@pytest.mark.parametrize("row", ["markdown,9", "Page,+/p", "text,Plain files"])
+def test_a_row_that_holds_a_columns_name_is_no_header(row):
+    table = write("a.csv", f"Subject,Value\npears,ripe\n{row}\nplums,sour\n")
+    assert len(cells(table, expect=["markdown", "page", "text"])) == 3
+
+
+def test_a_header_below_notes_of_its_own_width():
+    table = write("a.csv", "Author,Ann\nurl,clicks\nhttp://a.test/,3\n")
+    assert cells(table, expect=["url"]) == [{"url": "http://a.test/", "clicks": "3"}]
+
+
+def test_hidden_sheets_are_not_read():
+    sheets = {name: [["text"], [name]] for name in ("hidden", "veryHidden", "visible")}
+    book = openpyxl.load_workbook(write_workbook("a.xlsx", **sheets))
+    for sheet in book:
+        sheet.sheet_state = sheet.title
+    book.save("a.xlsx")
+    assert cells("a.xlsx", expect=["text"]) == [{"text": "visible"}]
 
 
 def test_random_csv_survives():
