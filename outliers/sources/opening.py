@@ -124,6 +124,6 @@ def _url_items(url: str, settings: SourceSettings, fetcher: Fetcher) -> Iterator
     from outliers.sources.crawling import crawl
 
     limit = f"the crawl of {url} stops at {settings.crawl.max_pages:,} pages; see --max-pages"
-    for page in crawl(fetcher, url, settings.crawl, settings.scope, lambda: settings.remark(limit)):
-        fields = {"found_on": page.found_on} if page.found_on else None
-        yield Item(page.reply.url, page.reply, bare=True, fields=fields)
+    pages = crawl(fetcher, url, settings.crawl, settings.scope, lambda: settings.remark(limit))
+    for reply, found_on in pages:
+        yield Item(reply.url, reply, bare=True, fields={"found_on": found_on} if found_on else None)

@@ -1,6 +1,9 @@
+import secrets
+
 import pytest
 
 from outliers.errors import OutliersError
+from outliers.sources.crawling import without_tracking
 from outliers.sources.links import links_in
 from outliers.sources.loading import Documents, load
 from outliers.sources.settings import CrawlSettings, Scope, SourceSettings
@@ -63,6 +66,32 @@ def test_limits(site, crawl, scope, found):
 def test_a_start_page_that_moved_takes_the_crawl_along(serve, site):
     old = serve({"/": (301, {"Location": site.url("/docs/c")}, "")})
     assert paths(site, load(old.url(), crawl=True)) == [old.url(), "/docs/d"]
+
+
+@pytest.mark.parametrize(
+    ("url", "bare"),
+    [
+        (f"/t?id=3&sid={'a1' * 16}", "/t?id=3"),
+        ("/t?PHPSESSID=x&id=3&utm_source=mail", "/t?id=3"),
+        ("/t;jsessionid=A1?id=3", "/t?id=3"),
+        ("/story?sid=12", "/story?sid=12"),
+    ],
+)
+def test_session_ids_and_campaign_tags_are_dropped(url, bare):
+    assert without_tracking(url) == bare
+
+
+def test_links_with_a_fresh_session_id_cost_one_fetch_a_page(serve):
+    names = ["/", *(f"/t?id={number}" for number in range(12))]
+
+    def with_new_session(_):
+        session = secrets.token_hex(16)
+        return page(*(f"{name}{'&' if '?' in name else '?'}sid={session}" for name in names))
+
+    site = serve(dict.fromkeys(names, with_new_session))
+    settings = SourceSettings(crawl=CrawlSettings(max_pages=20))
+    assert paths(site, Documents([site.url()], settings)) == names
+    assert len(site.requests) == len(["/robots.txt", *names])
 
 
 def test_a_crawl_needs_a_url():

@@ -3,7 +3,6 @@
 import pytest
 
 from outliers.store.opening import open_store
-from outliers.watching.window import without_visitor_marks
 from tests.watching.driving import terms
 
 
@@ -99,19 +98,6 @@ def test_a_password_reaches_the_whole_site_and_no_output(watch, site):
         "Basic YWRhOmh1bnRlcjI="
     }
     assert "hunter2" not in watch("list", "--format", "json").out + watch("log").out
-
-
-@pytest.mark.parametrize(
-    ("url", "bare"),
-    [
-        (f"/t?id=3&sid={'a1' * 16}", "/t?id=3"),
-        ("/t?PHPSESSID=x&id=3&utm_source=mail", "/t?id=3"),
-        ("/t;jsessionid=A1?id=3", "/t?id=3"),
-        ("/story?sid=12", "/story?sid=12"),
-    ],
-)
-def test_session_ids_do_not_make_new_pages(url, bare):
-    assert without_visitor_marks(url) == bare
 
 
 def test_a_selector_on_a_site_needs_no_match_on_the_pages_that_only_link(watch, site):

@@ -1,20 +1,18 @@
 """The links that a visit to a site's page turns up."""
 
-from outliers.sources.crawling import is_wanted, site_of
+from outliers.sources.crawling import is_wanted, links_within, site_of, without_tracking
 from outliers.sources.http import Reply
-from outliers.sources.links import links_of
 from outliers.sources.settings import Scope
 from outliers.store.opening import Store
 from outliers.watching.records import Page, Watch
 from outliers.watching.sightings import Sighting
-from outliers.watching.window import without_visitor_marks
 
 
 def is_alias(store: Store, watch: Watch, page: Page, reply: Reply) -> bool:
     """Whether a link only leads off the site, or to a page that is watched by another name."""
     if page.url == watch.url or page.readings or reply.problem:
         return False
-    final = without_visitor_marks(reply.final_url)
+    final = without_tracking(reply.final_url)
     return site_of(final) != site_of(page.url) or any(
         other.id != page.id and other.depth is not None and other.status != "alias"
         for other in store.pages.leading_to(watch.id, final)
@@ -32,8 +30,7 @@ def current_links(
     if watch.rules.window is None or sighting.mark(page) != 1:
         return None
     site = site_of(reply.final_url if is_start else page.url)
-    found = links_of(reply, obey_nofollow=obey_nofollow)
-    return list(dict.fromkeys(without_visitor_marks(url) for url in found if site_of(url) == site))
+    return list(links_within(site, reply, obey_nofollow))
 
 
 def keep_links(store: Store, watch: Watch, page: Page, links: list[str]) -> int:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from outliers.sources.crawling import is_wanted
-from outliers.sources.settings import Scope
+from outliers.sources.crawling import Frontier, Place
+from outliers.sources.settings import CrawlSettings, Scope
 from outliers.store.opening import Store
 from outliers.watching.records import Page, Watch
-from outliers.watching.window import Place, walk
 
 
 def move_window(store: Store, watch: Watch, now: float) -> bool:
@@ -19,11 +18,13 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
     """
     window = watch.rules.window
     assert window is not None
-    scope = Scope(include=window.include, exclude=window.exclude)
+    limits = CrawlSettings(depth=window.depth, max_pages=window.max_pages)
+    frontier = Frontier(watch.url, limits, Scope(include=window.include, exclude=window.exclude))
     links = store.learned.site_links(watch.id)
-    wanted = {url for url in set().union(*links.values()) if is_wanted(url, scope)}
-    links = {url: [link for link in found if link in wanted] for url, found in links.items()}
-    places = walk(watch.url, links, window)
+    queue = [watch.url]
+    for url in queue:
+        queue += frontier.follow(url, links.get(url, ()))
+    places = frontier.places
     pages = {page.url: page for page in store.pages.of(watch.id)}
     for url, place in places.items():
         if place.found_on:
@@ -34,7 +35,7 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
         for page in outside:
             _let_go(store, page, now)
         store.watches.set_links_moved(watch.id, False)
-    return len(places) >= window.max_pages and pages[watch.url].readings == 1
+    return frontier.overflowed and pages[watch.url].readings == 1
 
 
 def _admit(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from outliers.jobs.watch.links import current_links, is_alias, keep_links
-from outliers.sources.crawling import site_of
+from outliers.sources.crawling import site_of, without_tracking
 from outliers.sources.http import Reply, Request
 from outliers.sources.http.answers import Answer
 from outliers.store.events import TERMINAL
@@ -17,7 +17,6 @@ from outliers.watching.health import Health, after_problem, after_reading
 from outliers.watching.records import Copy, Event, Page, Visit, Watch
 from outliers.watching.schedule import Rhythm
 from outliers.watching.sightings import Sighting
-from outliers.watching.window import without_visitor_marks
 
 _EVERY_HOST = ""
 _SITE_WIDE = ("outage", "wall", "topic")
@@ -80,7 +79,7 @@ class Visitor:
         if reply.postponed:
             store.pages.save(page._replace(due=now + watch.rules.intervals.least))
             return
-        if reply.not_modified and without_visitor_marks(reply.final_url) != page.final_url:
+        if reply.not_modified and without_tracking(reply.final_url) != page.final_url:
             # The validators are another address's, so this says nothing. The page stays due.
             store.learned.forget_validators(page.id)
             return
@@ -99,7 +98,7 @@ class Visitor:
     def _sight(self, watch: Watch, page: Page, reply: Reply, now: float) -> Sighting:
         if reply.problem:
             return Sighting(problem=reply.problem)
-        if twins.leads_home(page, without_visitor_marks(reply.final_url)):
+        if twins.leads_home(page, without_tracking(reply.final_url)):
             return Sighting(problem=Problem.named("redirects-home"))
         last = self._store.learned.reading(page.id)
         if last and (reply.not_modified or last.digest == sightings.digest_of(reply.body)):
@@ -222,7 +221,7 @@ class Visitor:
             readings=page.readings + available,
             private=not reply.public if available else page.private,
             digest=sighting.digest,
-            final_url=without_visitor_marks(reply.final_url) if available else page.final_url,
+            final_url=without_tracking(reply.final_url) if available else page.final_url,
         )
         if page.depth is None:  # This was a last look, to tell a deleted page from a moved one.
             mark, page = None, page._replace(due=None, digest=None)
