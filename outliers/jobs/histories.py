@@ -31,7 +31,7 @@ from outliers.watching.freshness.versions import (
 from outliers.watching.records import Page, moment
 
 _COPY_ENDINGS = (*ENDINGS, ".pdf", ".json", ".docx", ".xml", ".php", ".asp", ".aspx")
-_ARCHIVE = re.compile(r"\.(?:warc|wet)(?:\.gz)?$", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(?:warc|wet|wacz)(?:\.gz)?$", re.IGNORECASE)
 
 
 class Trail(NamedTuple):

@@ -19,6 +19,7 @@ from outliers.sources.loading import Documents
 from outliers.sources.local import names_a_folder
 from outliers.sources.row_items import expected_columns
 from outliers.sources.tables import table_format
+from outliers.sources.wacz import is_wacz
 
 _SUFFIXES = {
     "list": (".txt", ".list", ".lst", ".urls", ".csv"),
@@ -83,6 +84,8 @@ def _cleanable(documents: Documents) -> tuple[InputFile, str]:
     format = table_format(source.file) if source.kind == "table" else source.kind
     if format == "zip":
         raise OutliersError(f"{source.name} cannot be cleaned; unpack it and clean the CSV file")
+    if format == "warc" and is_wacz(source.file):
+        raise OutliersError(f"{source.name} cannot be cleaned; unpack it and clean a WARC file")
     if format == "excel" and source.file.suffix in (".xls", ".xlsb", ".ods"):
         raise OutliersError(f"{source.name} cannot be written again; save it as .xlsx or CSV")
     return source.file, format

@@ -13,16 +13,17 @@ from outliers.sources.inputs import InputFile, suffix_of
 from outliers.sources.items import Item
 from outliers.sources.lists import read_entries
 from outliers.sources.tables.reading import TABLE_SUFFIXES
+from outliers.sources.wacz import ARCHIVE_FOLDER, is_unpacked_wacz
 from outliers.text.content import Body, Problem
 
 LIST_SUFFIXES = {".txt", ".list", ".lst", ".urls"}
 PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".pdf", ".docx", ".md", ".markdown", ".rst"}
 # These are documents too, which the reader will skip with its reason.
 OTHER_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".mp3", ".mp4", ".doc", ".rtf"}
-PACKED_SUFFIXES = {".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz", ".wacz"}
+PACKED_SUFFIXES = {".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz"}
 FILE_SUFFIXES = {*LIST_SUFFIXES, *PAGE_SUFFIXES, *OTHER_SUFFIXES, *TABLE_SUFFIXES}
-FILE_SUFFIXES |= {".xml", ".rss", ".warc", ".wet", ".text", ".dat", ".bin", ".log", ".out", ".db"}
-FILE_SUFFIXES |= PACKED_SUFFIXES
+FILE_SUFFIXES |= {".xml", ".rss", ".text", ".dat", ".bin", ".log", ".out", ".db"}
+FILE_SUFFIXES |= {".warc", ".wet", ".wacz", *PACKED_SUFFIXES}
 
 
 def list_items(file: InputFile) -> Iterator[Item]:
@@ -109,6 +110,8 @@ def files_in(folder: str) -> Iterator[str]:
     except OSError:
         yield folder
         return
+    if ARCHIVE_FOLDER in entries and is_unpacked_wacz(Path(folder)):
+        entries = {ARCHIVE_FOLDER: entries[ARCHIVE_FOLDER]}  # The rest only describes its pages.
     for name, entry in sorted(entries.items()):
         stem = name.removesuffix("_files")
         assets = stem != name and (f"{stem}.html" in entries or f"{stem}.htm" in entries)

@@ -17,7 +17,7 @@ from outliers.sources.warc import REVISIT, read_captures
 from outliers.text.content import Body, Problem
 from outliers.text.limits import MAX_BYTES
 
-_SHARD_SUFFIXES = {".jsonl", ".ndjson", ".jl", ".jsonlines", ".parquet", ".warc", ".wet"}
+_SHARD_SUFFIXES = {".jsonl", ".ndjson", ".jl", ".jsonlines", ".parquet", ".warc", ".wet", ".wacz"}
 
 
 class Source:

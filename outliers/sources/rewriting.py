@@ -17,7 +17,7 @@ from outliers.sources.inputs import InputFile
 from outliers.sources.tables.json_rows import array_items, json_encoding
 from outliers.sources.tables.parquet import open_parquet
 from outliers.sources.tables.workbooks import excel_sheet
-from outliers.sources.warc import read_records
+from outliers.sources.warc import read_warc_records
 
 _PARQUET_GROUP_ROWS = 10_000
 _CHUNK = 1 << 20
@@ -135,7 +135,7 @@ def copy_excel(
 
 def copy_warc(file: InputFile, dropped: set[int], output: IO[bytes], *, gzipped: bool) -> None:
     """A dropped page takes its request and metadata along. Each record is gzipped by itself."""
-    records = list(read_records(file, _ties))
+    records = list(read_warc_records(file, _ties))
     offsets, ties = [offset for offset, _ in records], [tie for _, tie in records]
     gone = {id for number in dropped for id in ties[number - 1][1]}
     with file.binary() as stream:

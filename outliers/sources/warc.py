@@ -1,11 +1,11 @@
-"""Web archives (ISO 28500), gzipped or not."""
+"""Web archives (ISO 28500): plain, gzipped or in a WACZ."""
 
 import io
 import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from outliers.errors import OutliersError
 from outliers.extras import import_extra
 from outliers.sources.http.answers import status_problem
 from outliers.sources.inputs import InputFile, Readable, as_input
+from outliers.sources.wacz import Member, PageList, is_wacz, open_members, page_list_beside
 from outliers.text.content import Body, Problem
 from outliers.text.limits import MAX_BYTES, too_large
 
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 _PAGE_URL = re.compile(r"https?://(?![^/]+/robots\.txt$)", re.IGNORECASE)
 _PAGE_RECORDS = {"response", "resource", "conversion"}
+_OPTIONAL_ENCODINGS = {"br": "Brotli", "zstd": "Zstandard"}
 REVISIT = Problem("revisit", "a revisit record: the archive only refers to an earlier capture")
 
 # It would print each URL that has a space in it.
@@ -44,7 +46,7 @@ class Capture:
 
 
 def is_warc(file: InputFile) -> bool:
-    return file.head.startswith(b"WARC/") or file.suffix in (".warc", ".wet")
+    return file.head.startswith(b"WARC/") or file.suffix in (".warc", ".wet") or is_wacz(file)
 
 
 def read_captures(source: Readable, *, revisits: bool = False) -> Iterator[Capture]:
@@ -52,25 +54,53 @@ def read_captures(source: Readable, *, revisits: bool = False) -> Iterator[Captu
 
     A revisit has no body. If they are asked for, its origin is `REVISIT`.
     """
+    file = as_input(source)
     kinds = _PAGE_RECORDS | {"revisit"} if revisits else _PAGE_RECORDS
-    records = read_records(as_input(source), partial(_capture, kinds=kinds))
+    if is_wacz(file):
+        return _wacz_captures(file, kinds)
+    records = read_warc_records(file, partial(_capture, kinds=kinds, pages=page_list_beside(file)))
     return (capture for _, capture in records if capture)
 
 
-def _capture(number: int, record: Any, *, kinds: set[str]) -> Capture | None:
+def _wacz_captures(file: InputFile, kinds: set[str]) -> Iterator[Capture]:
+    """Records are numbered through all its WARC files. A damaged one does not stop the rest."""
+    number, errors = 0, []
+    with open_members(file) as members:
+        for member in members:
+            read = partial(_capture, kinds=kinds, pages=member.pages)
+            try:
+                for _, capture in read_warc_records(member, read):
+                    number += 1
+                    if capture:
+                        yield replace(capture, number=number)
+            except OutliersError as error:
+                errors.append(error)
+    if errors:
+        raise errors[0]
+
+
+def _capture(
+    number: int, record: Any, *, kinds: set[str], pages: PageList | None
+) -> Capture | None:
     url = record.rec_headers.get_header("WARC-Target-URI") or ""
     if record.rec_type not in kinds or not _PAGE_URL.match(url):
         return None
-    headers = record.http_headers
-    code = headers.get_statuscode() if headers else ""
+    headers = record.http_headers or record.rec_headers
+    code = headers.get_statuscode() if record.http_headers else ""
     status = int(code) if re.fullmatch(r"[0-9]{3}", code) else None
     if status is not None and status // 100 in (1, 3):
+        if pages:
+            pages.note_redirect(url, headers.get_header("Location") or "")
         return None
-    modified = headers.get_header("Last-Modified") if headers else None
+    if pages and not pages.includes(url, headers.get_header("Content-Type") or ""):
+        return None
+    modified = headers.get_header("Last-Modified")
     return Capture(number, url, _date(record), status, _origin(record, url, status), modified)
 
 
-def read_records(file: InputFile, read: Callable[[int, Any], T]) -> Iterator[tuple[int, T]]:
+def read_warc_records(
+    file: InputFile | Member, read: Callable[[int, Any], T]
+) -> Iterator[tuple[int, T]]:
     """Yield each whole record's offset, once unzipped, and what `read` makes of it.
 
     `read` gets the record's number and warcio's object for it.
@@ -80,7 +110,7 @@ def read_records(file: InputFile, read: Callable[[int, Any], T]) -> Iterator[tup
     from warcio.statusandheaders import StatusAndHeadersParserException
 
     with file.binary() as stream:
-        records, number = warcio.ArchiveIterator(_Strict(stream, file)), 1
+        records, number = warcio.ArchiveIterator(_CheckedStream(stream, file)), 1
         records.INC_RECORD = ""  # It would print a warning of a wrong length, and go on.
         # warcio trips over a record that lacks a required header with an AttributeError.
         with suppress(ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError):
@@ -98,10 +128,10 @@ def read_records(file: InputFile, read: Callable[[int, Any], T]) -> Iterator[tup
     raise OutliersError(f"{file.label} is not valid WARC, or is cut short, at record {number}")
 
 
-class _Strict:
+class _CheckedStream:
     """warcio takes gzip's complaint about a file that was cut short for its proper end."""
 
-    def __init__(self, stream: Any, file: InputFile) -> None:
+    def __init__(self, stream: Any, file: InputFile | Member) -> None:
         self._stream, self._file = stream, file
 
     def read(self, size: int = -1) -> bytes:
@@ -123,10 +153,24 @@ def _origin(record: Any, url: str, status: int | None) -> Body | Problem:
     if record.rec_type == "revisit":
         return REVISIT
     headers = record.http_headers or record.rec_headers
+    if missing := _missing_decoder(headers.get_header("Content-Encoding") or ""):
+        return Problem(
+            "unsupported",
+            f"its body is compressed with {missing}, which the warc extra reads; "
+            'in the checkout, run: pip install ".[warc]"',
+        )
     data = _payload(record.raw_stream, headers)
     if len(data) > MAX_BYTES:
         return too_large(MAX_BYTES, "in size").problem
     return Body(data, headers.get_header("Content-Type") or "", url)
+
+
+def _missing_decoder(encodings: str) -> str | None:
+    """urllib3 hands back a body that it has no decoder for as it is."""
+    from urllib3 import HTTPResponse
+
+    missing = set(re.findall(r"\w+", encodings.lower())) - set(HTTPResponse.CONTENT_DECODERS)
+    return next((name for code, name in _OPTIONAL_ENCODINGS.items() if code in missing), None)
 
 
 def _payload(stream: Any, headers: Any) -> bytes:

@@ -6,7 +6,9 @@ import zlib
 from datetime import UTC, datetime
 from pathlib import Path
 
+import brotli
 import pytest
+from urllib3 import HTTPResponse
 
 from outliers.errors import OutliersError
 from outliers.sources import warc
@@ -104,6 +106,7 @@ def chunked(data):
     [
         ({"Content-Encoding": "deflate"}, zlib.compress(b"words")),
         ({"Content-Encoding": "deflate"}, zlib.compress(b"words", wbits=-15)),
+        ({"Content-Encoding": "br"}, brotli.compress(b"words")),
         ({"Content-Encoding": "deflate, gzip"}, gzip.compress(zlib.compress(b"words"))),
         ({"Content-Encoding": "gzip", "Transfer-Encoding": "chunked"}, b"words"),
         (
@@ -111,11 +114,19 @@ def chunked(data):
             chunked(gzip.compress(b"words")),
         ),
     ],
-    ids=["zlib", "deflate", "twice", "stored unpacked", "chunked"],
+    ids=["zlib", "deflate", "brotli", "twice", "stored unpacked", "chunked"],
 )
 def test_a_payload_is_unpacked(headers, body):
     source = write_warc("a.warc", [("http://a.test/", "200 OK", headers, body)])
     assert outcomes(load(source)) == [("http://a.test/", "words")]
+
+
+def test_a_missing_decoder_is_named_and_other_pages_are_read(monkeypatch):
+    monkeypatch.setattr(HTTPResponse, "CONTENT_DECODERS", ["gzip", "deflate"])
+    packed = ("http://a.test/b", "200 OK", {"Content-Encoding": "br"}, brotli.compress(b"words"))
+    first, second = read_captures(write_warc("a.warc", [packed, PAGES[2]]))
+    assert re.search("Brotli.*pip install", first.origin.reason)
+    assert second.origin.data == PAGES[2][3]
 
 
 def test_a_payload_stops_unpacking_at_the_limit(monkeypatch):
