@@ -1,7 +1,8 @@
 """Every reason why a page cannot be judged, and what each command calls it.
 
 To add a problem, give it a line in `PROBLEMS` and one check: phrases under its name in
-`walls.toml`, a function in `shells.py`, or a `Problem(name, reason)` where it comes to light.
+`stand_in_phrases.toml`, a test in `stand_in_markup.py`, or `Problem.named(name)` wherever it
+comes to light.
 """
 
 from typing import Literal, NamedTuple, Self

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from outliers.text.content import Body, Content, Extract, Problem, ReadError
 from outliers.text.formats import FORMATS
 from outliers.text.loading import load_body
-from outliers.text.walls import wall_problem
+from outliers.text.stand_ins import stand_in_by_text
 
 _NO_TEXT = Problem("empty", "no text")
 _import_reader = cache(resolve_name)
@@ -26,5 +26,5 @@ def read_body(body: Body, extract: Extract = "main") -> Content:
 
 def _checked(content: Content) -> Content:
     text = content.raw_text
-    problem = wall_problem(content.title, text) if text.strip() else _NO_TEXT
+    problem = stand_in_by_text(content.title, text) if text.strip() else _NO_TEXT
     return replace(content, problem=problem) if problem else content

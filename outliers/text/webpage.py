@@ -9,8 +9,8 @@ from outliers.text.limits import MAX_MARKUP, MAX_TAGS, too_large
 from outliers.text.loading import LoadedBody
 from outliers.text.main_text import MainText, main_text
 from outliers.text.markup import html_text, parse_html, with_end_tags
-from outliers.text.shells import shell_problem
-from outliers.text.walls import wall_problem
+from outliers.text.stand_in_markup import stand_in_by_markup
+from outliers.text.stand_ins import stand_in_by_text
 
 _MIN_TEXT_SIZE = 200
 """With fewer characters of main text than this, a page gets a second look."""
@@ -26,7 +26,7 @@ def read_html(body: LoadedBody, extract: Extract) -> Content:
         raise ReadError("too-large", f"more than {MAX_TAGS:,} tags")
     title, description, main = _read(source)
     if main.size >= _MIN_TEXT_SIZE and extract == "main":
-        return Content(main.raw_text, title, description, wall_problem(title, main.raw_text))
+        return Content(main.raw_text, title, description, stand_in_by_text(title, main.raw_text))
 
     html = source.decode(errors="replace")
     if main.size < _MIN_TEXT_SIZE and (mended := with_end_tags(html)) != html:
@@ -36,9 +36,9 @@ def read_html(body: LoadedBody, extract: Extract) -> Content:
         main = _with_fallback_content(html, main)
     raw_text = main.raw_text
     problem = (
-        shell_problem(html, title, main)
+        stand_in_by_markup(html, title, main)
         if main.size < _MIN_TEXT_SIZE
-        else wall_problem(title, raw_text)
+        else stand_in_by_text(title, raw_text)
     )
     if extract == "all":
         from outliers.text.whole_page import whole_page_text

@@ -3,7 +3,7 @@
 from outliers.scrapers.verifying.checks.comparison import Alarm, FieldComparison, severity
 from outliers.scrapers.verifying.model.traits import traits_of
 from outliers.scrapers.verifying.wording import percent, quoted
-from outliers.text.walls import wall_problem
+from outliers.text.stand_ins import stand_in_by_text
 
 
 def block_page_text(field: FieldComparison) -> Alarm | None:
@@ -12,7 +12,7 @@ def block_page_text(field: FieldComparison) -> Alarm | None:
     if field.good_share(lambda value: good[value] == 1) < 0.6:
         return None  # Among a few states, "Unavailable" is just one more.
     repeated = [value for value, count in field.counts.most_common(5) if count > 1]
-    walls = {v for v in repeated if v not in good and traits_of(v).words and wall_problem(v, v)}
+    walls = {v for v in repeated if v not in good and traits_of(v).words and stand_in_by_text(v, v)}
     if not walls:
         return None
     share = field.share(walls.__contains__)

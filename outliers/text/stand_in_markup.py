@@ -7,9 +7,9 @@ from selectolax.lexbor import LexborHTMLParser
 from outliers.text.main_text import MainText
 from outliers.text.markup import html_text, parse_html
 from outliers.text.problems import Problem
-from outliers.text.walls import wall_problem
+from outliers.text.stand_ins import stand_in_by_text
 
-_A_LABEL = 50
+_MAX_LABEL = 50
 """Characters in a site's name or a "Loading" line. More than this is a short real page."""
 
 # Only what the vendors' blocking pages hold: their sensor scripts are on ordinary pages too.
@@ -33,21 +33,21 @@ _PROMPT_FORWARD = re.compile(r"\s*\d\s*[;,]\s*\S")
 _PROGRAMS = "script:not([type]),script[type*=script i],script[type=module]"
 
 
-def shell_problem(html: str, title: str, main: MainText) -> Problem | None:
+def stand_in_by_markup(html: str, title: str, main: MainText) -> Problem | None:
     tree = parse_html(html)
     if tree.css_first(_CHALLENGES):
         return Problem.named("bot-challenge")
     if tree.css_first(_PARKING):
         return Problem.named("parked")
     # Forms and buttons are no part of the main text, but they are most of a wall.
-    for run in (main.own if main.size else title, main.raw_text, html_text(html)):
-        if problem := wall_problem(title, run):
+    for raw_text in (main.own if main.size else title, main.raw_text, html_text(html)):
+        if problem := stand_in_by_text(title, raw_text):
             return problem
     if _forwards(tree, main):
         return Problem.named("forwards")
-    if main.size > _A_LABEL:
+    if main.size > _MAX_LABEL:
         return None
-    if tree.css_first(_PASSWORD_FIELD) and main.size < _A_LABEL // 2:
+    if tree.css_first(_PASSWORD_FIELD) and main.size < _MAX_LABEL // 2:
         return Problem.named("log-in")
     if tree.css_first(_CAPTCHAS) and not tree.css_first("textarea,input[type=email i]"):
         return Problem.named("bot-challenge")

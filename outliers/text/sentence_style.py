@@ -10,7 +10,7 @@ _CLAUSE_WORDS = _EXPLAINING | {"i", "is", "are", "can", "cannot", "not", "should
 _ADDRESSING = frozenset({"you", "your", "we", "our", "us", "this", "please", "sorry", "i"})
 _ENGLISH = frozenset({"the", "of", "and", "with", "without", "that", "their", "them", "it", "from"})
 _ITSELF = frozenset({"page", "site", "website", "server", "service", "link", "url", "requested"})
-_LEAST_NARRATIVE = 9
+_MIN_NARRATIVE_WORDS = 9
 _FULL_STOPS = (".", "。")
 _REQUEST = re.compile(
     r"(please,? |bitte |veuillez |por favor,? |пожалуйста,? )?"
@@ -32,7 +32,7 @@ def explains(words: list[str]) -> bool:
 
 def narrates(sentence: str, words: list[str]) -> bool:
     """A wall speaks to its visitor, or of "the page". Prose speaks of others."""
-    if len(words) < _LEAST_NARRATIVE or not sentence.endswith(_FULL_STOPS):
+    if len(words) < _MIN_NARRATIVE_WORDS or not sentence.endswith(_FULL_STOPS):
         return False
     if words[0] == "the" and not _ITSELF.isdisjoint(words[1:3]):
         return False

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from outliers import Document
-from outliers.text import phrase_book, walls
+from outliers.text import phrase_book, stand_ins
 from outliers.text.content import Body
 from outliers.text.reading import read_body
 
@@ -72,7 +72,7 @@ def test_a_short_real_page_is_not_what_stands_beside_it(extra):
 
 
 def test_every_phrase_compiles_and_can_be_reached():
-    known = walls._knowledge()
+    known = stand_ins._phrases()
     for book in (known.statements, known.headlines, known.about):
         for anchor, entries in book._by_anchor.items():
             assert " ".join(phrase_book.words_of(anchor)) == anchor

@@ -13,10 +13,10 @@ _KANA = frozenset(map(chr, range(0x3040, 0x3100)))
 
 class Coverage(NamedTuple):
     words: float
-    foreign: float
+    unfamiliar: float
 
     def within(self, allowance: float, share: float) -> bool:
-        return self.foreign <= allowance + share * self.words
+        return self.unfamiliar <= allowance + share * self.words
 
 
 class Vocabulary:
@@ -29,9 +29,9 @@ class Vocabulary:
         characters = [] if text.isascii() else UNSPACED.findall(text)
         spaced = UNSPACED.sub(" ", text) if characters else text
         words = [w for w in words_of(_ADDRESS.sub(" ", spaced)) if len(w) > 2 and w.isalpha()]
-        foreign = sum(word[:_STEM] not in self._stems for word in words)
-        foreign_characters = sum(character not in self._characters for character in characters)
-        return Coverage(len(words) + len(characters) / 2, foreign + foreign_characters / 2)
+        unfamiliar = sum(word[:_STEM] not in self._stems for word in words)
+        unfamiliar_characters = sum(character not in self._characters for character in characters)
+        return Coverage(len(words) + len(characters) / 2, unfamiliar + unfamiliar_characters / 2)
 
     def mostly_holds(self, words: list[str]) -> bool:
         """A quick, rough test for the many texts that are about something else."""
