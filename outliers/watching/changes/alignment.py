@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 Hunk = tuple[range, range]
 """The positions of a removed run and of the run that took its place. One may be empty."""
 
-_MOST_CELLS = 400_000_000
+_MAX_CELLS = 400_000_000
 """The exact method keeps one bit for each pair of items."""
 
 
@@ -27,7 +27,7 @@ def matching_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tupl
     """Return the common runs in order, as their two starts and their length."""
     codes: dict[Hashable, int] = {}
     first, second = ([codes.setdefault(item, len(codes)) for item in side] for side in (old, new))
-    if len(first) * len(second) <= _MOST_CELLS:
+    if len(first) * len(second) <= _MAX_CELLS:
         return list(_exact_runs(first, second, 0, 0))
     runs: list[tuple[int, int, int]] = []
     old_at = new_at = 0
@@ -42,7 +42,7 @@ def _runs_between(
     old: list[int], new: list[int], old_at: int, new_at: int
 ) -> Iterator[tuple[int, int, int]]:
     """Align slice by slice where there is too much, which may miss matches but invents none."""
-    step = int(_MOST_CELLS**0.5) if len(old) * len(new) > _MOST_CELLS else len(old) + len(new)
+    step = int(_MAX_CELLS**0.5) if len(old) * len(new) > _MAX_CELLS else len(old) + len(new)
     for start in range(0, min(len(old), len(new)), step or 1):
         part = slice(start, start + step)
         yield from _exact_runs(old[part], new[part], old_at + start, new_at + start)

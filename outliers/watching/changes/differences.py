@@ -26,10 +26,10 @@ class Held:
 
 
 @dataclass
-class Findings:
+class Differences:
     edits: list[Edit] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
-    restless: dict[str, int] = field(default_factory=dict)
+    noise_evidence: dict[str, int] = field(default_factory=dict)
     """The slots that changed in a way that noise might, with the weight of that evidence."""
     falls: dict[str, Fall] = field(default_factory=dict)
     dropped: list[Block] = field(default_factory=list)

@@ -13,7 +13,7 @@ Step = str | int | None
 """A key, an index, or None for every member."""
 
 _STEP = re.compile(r"""\.?(?:\[(?:(-?\d{1,9})|\*|"([^"]*)"|'([^']*)')\])|\.([^.\[\]]+)""")
-_PATH_SHOWN = 8
+_MAX_PATH_KEYS = 8
 
 
 def is_json_path(selector: str) -> bool:
@@ -63,7 +63,7 @@ def json_blocks(values: list[Any], steps: list[Step]) -> Iterator[Block]:
         value, path, records = waiting.pop()
         if value and isinstance(value, dict):
             keys = sorted(value, reverse=True)
-            waiting.extend((value[key], (*path, key)[-_PATH_SHOWN:], records) for key in keys)
+            waiting.extend((value[key], (*path, key)[-_MAX_PATH_KEYS:], records) for key in keys)
         elif value and isinstance(value, list):
             waiting.extend((one, path, (*records[:7], next(numbers))) for one in reversed(value))
         else:

@@ -7,19 +7,19 @@ from typing import Literal
 
 from outliers.phrases import counted, listed, shortened
 from outliers.text.problems import Problem, ProblemOutcome
-from outliers.watching.changes import margins
-from outliers.watching.changes.comparing import Comparison
-from outliers.watching.changes.differences import Edit, Findings, Held
-from outliers.watching.changes.ignoring import IgnoreRules
+from outliers.watching.changes import side_text
+from outliers.watching.changes.differences import Differences, Edit, Held
+from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.line_pairs import LineComparer
 from outliers.watching.changes.lines import lines_of
+from outliers.watching.changes.main_text import MainTextComparison
 from outliers.watching.changes.memory import Memory
-from outliers.watching.changes.pairs import PairJudge
-from outliers.watching.changes.pushes import (
+from outliers.watching.changes.pagination import (
     PUSHED,
     Shift,
     find_shift,
     holds_only_old_posts,
-    line_prints,
+    line_fingerprints,
     seen_positions,
 )
 from outliers.watching.changes.snapshots import Snapshot
@@ -28,14 +28,14 @@ from outliers.watching.changes.word_diffs import pieces_of
 
 Outcome = Literal["first", "same", "noise", "changed"] | ProblemOutcome
 
-_EXCUSE = re.compile(
+_BUSY_WORDS = re.compile(
     r"\b(?:busy|try again|come back|be back|back soon|temporarily|maintenance|overloaded"
     r"|too many|timed out|went wrong|50[0234])\b",
     re.IGNORECASE,
 )
-_LONGEST_EXCUSE = 300
-_MOST_HELD = 50
-_LONGEST_HELD = 300
+_MAX_BUSY_LENGTH = 300
+_MAX_HELD = 50
+_MAX_HELD_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def judge(
     seen: Container[str] = (),
 ) -> Judgement:
     """Judge a snapshot against the last usable one. `seen` holds the site's `fingerprints`."""
-    if problem := new.problem or _collapse(last, new):
+    if problem := new.problem or _busy_notice(last, new):
         topic = problem.reason if problem.status == "topic" else None
         return Judgement(problem.outcome, problem.reason, memory, topic=topic, problem=problem)
     if last is None:
@@ -77,19 +77,23 @@ def judge(
         return Judgement("same", "no change in the text", memory.after_quiet_visit())
     texts = {block.text for block in (*last.blocks, *new.blocks)} if ignore else set()
     ignored, remarks = ignore.apply(texts) if ignore else ({}, [])
-    findings = _compare(last, new, memory, ignored, seen)
-    dropped = line_prints(last, set(findings.dropped)) if seen and findings.dropped else []
-    memory = memory.after_visit(findings.restless, findings.falls, dropped)
-    verdict = _verdict(findings, memory, tuple(remarks))
-    return _with_topic(verdict, last, new) if findings.edits else verdict
+    differences = _compare(last, new, memory, ignored, seen)
+    dropped = (
+        line_fingerprints(last, set(differences.dropped)) if seen and differences.dropped else []
+    )
+    memory = memory.after_visit(differences.noise_evidence, differences.falls, dropped)
+    verdict = _verdict(differences, memory, tuple(remarks))
+    return _with_topic(verdict, last, new) if differences.edits else verdict
 
 
-def _collapse(last: Snapshot | None, new: Snapshot) -> Problem | None:
+def _busy_notice(last: Snapshot | None, new: Snapshot) -> Problem | None:
     """Know a busy page in a site's own words: the text has shrunk to an excuse."""
     size = len(new.text)
-    if last is None or new.selected or size > _LONGEST_EXCUSE or 3 * size > len(last.text):
+    if last is None or new.selected or size > _MAX_BUSY_LENGTH or 3 * size > len(last.text):
         return None
-    if _EXCUSE.search(new.text) and not _EXCUSE.search(" ".join(set(new.lines) & set(last.lines))):
+    if _BUSY_WORDS.search(new.text) and not _BUSY_WORDS.search(
+        " ".join(set(new.lines) & set(last.lines))
+    ):
         return Problem("busy", f"a busy page: {shortened(' '.join(new.lines), 80)}")
     return None
 
@@ -105,25 +109,25 @@ def _first(new: Snapshot, memory: Memory, seen: Container[str]) -> Judgement:
 
 def _compare(
     last: Snapshot, new: Snapshot, memory: Memory, ignored: Mapping[str, str], seen: Container[str]
-) -> Findings:
-    findings = Findings()
-    pairs = PairJudge(last.time, new.time, memory, findings)
+) -> Differences:
+    differences = Differences()
+    comparer = LineComparer(last.time, new.time, memory, differences)
     if seen:
-        last, new = _without_pushed(last, new, find_shift(last, new, seen, memory), findings)
+        last, new = _without_pushed(last, new, find_shift(last, new, seen, memory), differences)
     before, after = (lines_of(one, "main", memory, ignored) for one in (last, new))
-    Comparison(before, after, pairs).run(margins.rezoned_texts(last, new))
+    MainTextComparison(before, after, comparer).run(side_text.rezoned_texts(last, new))
     before, after = (lines_of(one, "side", memory, ignored) for one in (last, new))
-    margins.weigh_side(before, after, pairs)
-    margins.hold_zone(last, new, "advert", margins.ADVERT, findings)
-    margins.hold_zone(last, new, "furniture", margins.OUTSIDE, findings)
+    side_text.compare_side_text(before, after, comparer)
+    side_text.hold_zone_changes(last, new, "advert", side_text.ADVERT, differences)
+    side_text.hold_zone_changes(last, new, "boilerplate", side_text.OUTSIDE, differences)
     if last.title != new.title and not new.selected:
-        findings.held.append(Held(margins.OUTSIDE, last.title, new.title))
-    _hold_ignored(last, new, ignored, findings)
-    return findings
+        differences.held.append(Held(side_text.OUTSIDE, last.title, new.title))
+    _hold_ignored(last, new, ignored, differences)
+    return differences
 
 
 def _without_pushed(
-    last: Snapshot, new: Snapshot, shift: Shift, findings: Findings
+    last: Snapshot, new: Snapshot, shift: Shift, differences: Differences
 ) -> tuple[Snapshot, Snapshot]:
     def split(snapshot: Snapshot, positions: set[int]) -> tuple[Snapshot, str]:
         main = [block for block in snapshot.blocks if block.zone == "main"]
@@ -134,28 +138,28 @@ def _without_pushed(
 
     (last, left), (new, arrived) = split(last, shift.left), split(new, shift.arrived)
     if left or arrived:
-        findings.held.append(Held(PUSHED, left, arrived))
+        differences.held.append(Held(PUSHED, left, arrived))
     return last, new
 
 
 def _hold_ignored(
-    last: Snapshot, new: Snapshot, ignored: Mapping[str, str], findings: Findings
+    last: Snapshot, new: Snapshot, ignored: Mapping[str, str], differences: Differences
 ) -> None:
-    edited = {text for edit in findings.edits for text in (edit.old, edit.new)}
+    edited = {text for edit in differences.edits for text in (edit.old, edit.new)}
     differing = (set(last.lines) ^ set(new.lines)) & ignored.keys() - edited
     if differing:
         texts = (" ".join(filter(differing.__contains__, one.lines)) for one in (last, new))
-        others = [one for one in findings.held if differing.isdisjoint((one.old, one.new))]
-        findings.held[:] = [Held("an ignore rule", *texts), *others]
+        others = [one for one in differences.held if differing.isdisjoint((one.old, one.new))]
+        differences.held[:] = [Held("an ignore rule", *texts), *others]
 
 
-def _verdict(findings: Findings, memory: Memory, remarks: tuple[str, ...]) -> Judgement:
+def _verdict(differences: Differences, memory: Memory, remarks: tuple[str, ...]) -> Judgement:
     held = tuple(
-        Held(one.reason, shortened(one.old, _LONGEST_HELD), shortened(one.new, _LONGEST_HELD))
-        for one in _varied(findings.held)
+        Held(one.reason, shortened(one.old, _MAX_HELD_LENGTH), shortened(one.new, _MAX_HELD_LENGTH))
+        for one in _sample_of_held(differences.held)
     )
-    if findings.edits:
-        edits = tuple(findings.edits)
+    if differences.edits:
+        edits = tuple(differences.edits)
         return Judgement("changed", _summary(edits), memory, edits, held, remarks=remarks)
     if not held:
         return Judgement("same", "no change in the text", memory, remarks=remarks)
@@ -164,10 +168,10 @@ def _verdict(findings: Findings, memory: Memory, remarks: tuple[str, ...]) -> Ju
     return Judgement("noise", summary, memory, (), held, pushed=PUSHED in reasons, remarks=remarks)
 
 
-def _varied(held: list[Held]) -> list[Held]:
+def _sample_of_held(held: list[Held]) -> list[Held]:
     """Keep the first few, and one of every reason."""
     firsts = {one.reason: one for one in reversed(held)}
-    return list(dict.fromkeys([*held[:_MOST_HELD], *firsts.values()]))
+    return list(dict.fromkeys([*held[:_MAX_HELD], *firsts.values()]))
 
 
 def _summary(edits: tuple[Edit, ...]) -> str:

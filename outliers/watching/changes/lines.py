@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from outliers.phrases import shortened
-from outliers.watching.changes.digests import digest
+from outliers.watching.changes.ignore_rules import IgnoreRules
 from outliers.watching.changes.memory import Memory
-from outliers.watching.changes.snapshots import Block, Snapshot
+from outliers.watching.changes.snapshots import Block, Snapshot, digest
 from outliers.watching.changes.values import COUNTER, Value, values_in
 
 MASK = "\ufffc"
@@ -20,8 +20,8 @@ _TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--", "\u00ad\u
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _ANSWERS = {"yes", "no", "free", "true", "false", "included", "n/a"}
 _NAMING_KEY = re.compile(r"(?:name|title|label|sku|\bid)$", re.IGNORECASE)
-_LONGEST_VALUE_LINE = 40
-_CHOSEN_VALUE = 80
+_MAX_VALUE_LINE_LENGTH = 40
+_MAX_SELECTED_VALUE_LENGTH = 80
 """A selection of at most this many characters is a value that the user wants to follow."""
 
 
@@ -59,7 +59,7 @@ class RecordNames:
     def of(self, line: Line) -> str | None:
         found = (self._names.get(record) for record in reversed(line.block.records))
         name = next(filter(None, found), line)
-        if name is line or len(line.text) > _LONGEST_VALUE_LINE:
+        if name is line or len(line.text) > _MAX_VALUE_LINE_LENGTH:
             return None
         return shortened(name.text.removeprefix(f"{name.block.place}: "), 60)
 
@@ -72,17 +72,19 @@ def lines_of(
     snapshot: Snapshot, zone: str, memory: Memory, ignored: Mapping[str, str]
 ) -> list[Line]:
     """Return a zone's lines. `ignored` holds what the user's rules left of some texts."""
-    is_chosen = snapshot.selected and len(snapshot.text) <= _CHOSEN_VALUE
+    is_followed = snapshot.selected and len(snapshot.text) <= _MAX_SELECTED_VALUE_LENGTH
     if len(snapshot.blocks) == 1 and snapshot.blocks[0].text.isdecimal():
-        is_chosen = True  # A page that is one number is watched for that number.
+        is_followed = True  # A page that is one number is watched for that number.
     lines: list[Line] = []
     for block in snapshot.blocks:
         if block.zone == zone and (text := ignored.get(block.text, block.text)):
-            lines.append(_line(block, text, lines[-1] if lines else None, memory, is_chosen))
+            lines.append(_line(block, text, lines[-1] if lines else None, memory, is_followed))
     return lines
 
 
-def _line(block: Block, text: str, previous: Line | None, memory: Memory, is_chosen: bool) -> Line:
+def _line(
+    block: Block, text: str, previous: Line | None, memory: Memory, is_followed: bool
+) -> Line:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
     values = values_in(text, block.label)
@@ -93,7 +95,7 @@ def _line(block: Block, text: str, previous: Line | None, memory: Memory, is_cho
         if len(previous.text) <= 40 and not previous.values:
             values = values_in(text, f"{block.label} {previous.text}")
         line = line._replace(spot=digest(block.place, previous.shape, previous.spot))
-    if is_chosen:
+    if is_followed:
         values = tuple(
             value._replace(noise="", learnable=False)
             if line.is_bare or value.noise == COUNTER or value.kind == "number"
@@ -129,3 +131,25 @@ def record_digests(lines: Sequence[Line], texts: Sequence[str]) -> dict[int, str
         for record in line.block.records:
             members[record].append(text)
     return {record: digest(*sorted(found)) for record, found in members.items()}
+
+
+def blocks_without_noise(
+    snapshot: Snapshot, memory: Memory, ignore: IgnoreRules | None
+) -> list[Block]:
+    """Return the main text with its noise masked, for measuring how much has changed."""
+    ignored = ignore.apply(set(snapshot.lines))[0] if ignore else {}
+    lines = lines_of(snapshot, "main", memory, ignored)
+    blocks = []
+    rotating = 0
+    for position, line in enumerate(lines):
+        if memory.slots and memory.is_noise(rotation_slot(lines, position, rotating)):
+            rotating += 1
+        else:
+            rotating = 0
+            blocks.append(_masked_block(line, memory))
+    return blocks
+
+
+def _masked_block(line: Line, memory: Memory) -> Block:
+    links_are_noise = line.block.links and memory.is_noise(line.slot(-1))
+    return line.block._replace(text=line.key, links=() if links_are_noise else line.block.links)

@@ -8,7 +8,7 @@ _FILE = re.compile(
     re.IGNORECASE,
 )
 _HIDDEN_ADDRESS = re.compile(r"/cdn-cgi/l/email-protection#((?:[0-9a-f]{2}){2,})$")
-_LONGEST = 300
+_MAX_LINK_LENGTH = 300
 WITHIN_PAGE = "/#"
 
 
@@ -33,11 +33,11 @@ def destination(href: str, own_host: str) -> str:
     except ValueError:
         return ""
     if parts.scheme == "mailto":
-        return f"mailto:{parts.path.lower().rstrip('.')}"[:_LONGEST]
+        return f"mailto:{parts.path.lower().rstrip('.')}"[:_MAX_LINK_LENGTH]
     if parts.scheme not in ("", "http", "https", "ftp") or not (parts.netloc or parts.path):
         return ""
     host = host_of(href.strip())
-    return f"{'' if host == own_host else host}/{parts.path.lstrip('/')}"[:_LONGEST]
+    return f"{'' if host == own_host else host}/{parts.path.lstrip('/')}"[:_MAX_LINK_LENGTH]
 
 
 def is_own(link: str) -> bool:

@@ -6,19 +6,21 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, NamedTuple
 
 FORMAT_VERSION = 1
-LEARNED_AT = 10
+MIN_NOISE_EVIDENCE = 10
 """The evidence, from changes on visits in a row, at which a slot's changes are held back."""
-STRONG, WEAK = 5, 2
+STRONG_EVIDENCE, WEAK_EVIDENCE = 5, 2
 """What one change adds to it."""
-FORGOTTEN_AFTER = 20
+MAX_QUIET_VISITS = 20
 """Visits without a change, after which a slot counts as content again."""
-MOST_HABITS = 500
-MOST_DROPPED = 200
+MAX_SLOTS = 500
+MAX_DROPPED = 200
+_STORED_NAMES = {"slots": "habits"}
 
 Fall = Literal["slip", "plunge"]
+"""A number fell a little, as a price does, or a lot, as a random number does."""
 
 
-class Habit(NamedTuple):
+class SlotEvidence(NamedTuple):
     evidence: int
     last_visit: int
 
@@ -28,7 +30,7 @@ class Memory:
     """A slot is one spot on the page, such as the second number of a certain sentence."""
 
     visits: int = 0
-    habits: Mapping[str, Habit] = field(default_factory=dict)
+    slots: Mapping[str, SlotEvidence] = field(default_factory=dict)
     """The slots that changed lately."""
     falls: Mapping[str, Fall] = field(default_factory=dict)
     """The slots whose number has fallen, and so is no counter. One that plunges is random."""
@@ -38,35 +40,36 @@ class Memory:
     """Fingerprints of lines lately removed. One that comes back was not pushed here."""
 
     def is_noise(self, slot: str) -> bool:
-        return slot in self.habits and self.habits[slot].evidence >= LEARNED_AT
+        return slot in self.slots and self.slots[slot].evidence >= MIN_NOISE_EVIDENCE
 
     def after_quiet_visit(self) -> "Memory":
         return self.after_visit({}, {}, ())
 
     def after_visit(
-        self, restless: Mapping[str, int], falls: Mapping[str, Fall], dropped: Iterable[str]
+        self, noise_evidence: Mapping[str, int], falls: Mapping[str, Fall], dropped: Iterable[str]
     ) -> "Memory":
         visit = self.visits + 1
-        habits = {
-            slot: habit
-            for slot, habit in self.habits.items()
-            if self.is_noise(slot) and visit - habit.last_visit < FORGOTTEN_AFTER
+        slots = {
+            slot: evidence
+            for slot, evidence in self.slots.items()
+            if self.is_noise(slot) and visit - evidence.last_visit < MAX_QUIET_VISITS
             if falls.get(slot) != "slip"
         }
-        for slot, weight in sorted(restless.items()):
-            earlier = self.habits[slot].evidence if slot in self.habits else 0
-            habits[slot] = Habit(min(earlier + weight, LEARNED_AT), visit)
-        surest = sorted(habits.items(), key=lambda item: item[1], reverse=True)
+        for slot, weight in sorted(noise_evidence.items()):
+            earlier = self.slots[slot].evidence if slot in self.slots else 0
+            slots[slot] = SlotEvidence(min(earlier + weight, MIN_NOISE_EVIDENCE), visit)
+        surest = sorted(slots.items(), key=lambda item: item[1], reverse=True)
         return replace(
             self,
             visits=visit,
-            habits=dict(surest[:MOST_HABITS]),
-            falls=dict([*self.falls.items(), *falls.items()][-MOST_HABITS:]),
-            dropped=tuple(dict.fromkeys([*dropped, *self.dropped]))[:MOST_DROPPED],
+            slots=dict(surest[:MAX_SLOTS]),
+            falls=dict([*self.falls.items(), *falls.items()][-MAX_SLOTS:]),
+            dropped=tuple(dict.fromkeys([*dropped, *self.dropped]))[:MAX_DROPPED],
         )
 
     def to_json(self) -> str:
-        return json.dumps({"version": FORMAT_VERSION, **asdict(self)}, separators=(",", ":"))
+        fields = {_STORED_NAMES.get(name, name): value for name, value in asdict(self).items()}
+        return json.dumps({"version": FORMAT_VERSION, **fields}, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str) -> "Memory":
@@ -74,5 +77,6 @@ class Memory:
         fields = json.loads(text)
         if fields.pop("version") != FORMAT_VERSION:
             return cls()
-        habits = {slot: Habit(*habit) for slot, habit in fields["habits"].items()}
-        return cls(**fields | {"habits": habits, "dropped": tuple(fields["dropped"])})
+        slots = {slot: SlotEvidence(*stored) for slot, stored in fields["habits"].items()}
+        dropped = tuple(fields["dropped"])
+        return cls(fields["visits"], slots, fields["falls"], fields["topic_kept"], dropped)

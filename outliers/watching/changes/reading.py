@@ -15,10 +15,10 @@ from outliers.text.loading import load_bytes, load_html
 from outliers.text.markup import parse_html, with_end_tags
 from outliers.text.problems import Problem
 from outliers.text.reading import read_body
+from outliers.watching.changes.html_blocks import HtmlBlock, html_blocks
 from outliers.watching.changes.json_blocks import is_json_path, json_blocks, parse_path, select
 from outliers.watching.changes.links import host_of
-from outliers.watching.changes.outline import Outlined, outline
-from outliers.watching.changes.pushes import is_paged
+from outliers.watching.changes.pagination import is_paged
 from outliers.watching.changes.snapshots import Block, Snapshot
 
 MAX_BLOCKS = 100_000
@@ -102,11 +102,11 @@ def _page_snapshot(snapshot: Snapshot, html: str, content: Content, url: str) ->
     tree = parse_html(with_end_tags(html))
     canonical = tree.css_first("link[rel=canonical]")
     host = host_of(url) or host_of((canonical.attributes.get("href") or "") if canonical else "")
-    found = outline(tree.body, host) if tree.body else []
+    found = html_blocks(tree.body, host) if tree.body else []
     return replace(snapshot, blocks=_zoned(found, content.blocks))
 
 
-def _zoned(found: list[Outlined], main_text: tuple[str, ...]) -> tuple[Block, ...]:
+def _zoned(found: list[HtmlBlock], main_text: tuple[str, ...]) -> tuple[Block, ...]:
     """Settle each block's zone. What the main text holds is watched, unless it is an advert."""
     positions = defaultdict(list)
     for position, (block, _, _) in enumerate(found):
@@ -155,7 +155,7 @@ def _selected_blocks(html: str, selector: str, host: str) -> tuple[Block, ...]:
                 markup = f"<table>{markup}</table>"
         parts.append(f"<article>{markup}</article>")
     body = parse_html("".join(parts)).body
-    found = [one.block for one in outline(body, host)] if body else []
+    found = [one.block for one in html_blocks(body, host)] if body else []
     only_adverts = all(block.zone == "advert" for block in found)
     return tuple(
         block if block.zone == "advert" and not only_adverts else block._replace(zone="main")

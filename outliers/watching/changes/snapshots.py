@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from outliers.text.problems import Problem
 
-Zone = Literal["main", "side", "furniture", "advert"]
+Zone = Literal["main", "side", "boilerplate", "advert"]
 """`side` is beside the main text but may still matter, like a buy box or the small print."""
 
 
@@ -46,3 +47,8 @@ class Snapshot:
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+
+def digest(*parts: str) -> str:
+    """Return a short name for some texts. Stores hold these, so it must never change."""
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()

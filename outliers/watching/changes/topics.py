@@ -10,11 +10,11 @@ from outliers.watching.changes.snapshots import Snapshot
 _KEY_TERMS = 10
 _TESTED_TERMS = 40
 """The Z-test takes more, or a short page would never give it enough to go on."""
-_RAREST = 1e-6
-_LEAST_TERMS = 12
-_LOST = 0.15
+_MIN_FREQUENCY = 1e-6
+_MIN_TERMS = 12
+_MIN_KEPT_SHARE = 0.15
 """A page has left its topic when it keeps less than this much of what it usually keeps."""
-_SAMPLE = 200_000
+_MAX_CHARACTERS = 200_000
 
 
 class TopicCheck(NamedTuple):
@@ -32,14 +32,18 @@ def check_topic(old: Snapshot, new: Snapshot, usually_kept: float) -> TopicCheck
     before, after = _Terms(old), _Terms(new)
     # Under its old title, a page must have had more text, and have lost more of it.
     same_title = bool(old.title) and old.title == new.title
-    if before.total < _LEAST_TERMS * (2 if same_title else 1) or not after.total:
+    if before.total < _MIN_TERMS * (2 if same_title else 1) or not after.total:
         return TopicCheck(usually_kept, None)
-    key = before.telling[: _TESTED_TERMS if same_title else _KEY_TERMS]
+    key = before.distinctive[: _TESTED_TERMS if same_title else _KEY_TERMS]
     old_share, new_share = before.share(key), after.share(key)
     kept = min(new_share / old_share, 1.0)
-    then, now = (one.share(before.telling[:_TESTED_TERMS]) for one in (before, after))
+    then, now = (one.share(before.distinctive[:_TESTED_TERMS]) for one in (before, after))
     z = z_statistic(*map(np.array, (then * usually_kept, before.total, now, after.total)))
-    if kept >= _LOST * usually_kept or z < CRITICAL_VALUES[99] or _is_same_listing(old, new):
+    if (
+        kept >= _MIN_KEPT_SHARE * usually_kept
+        or z < CRITICAL_VALUES[99]
+        or _is_same_listing(old, new)
+    ):
         return TopicCheck(kept, None)
     return TopicCheck(
         kept,
@@ -61,7 +65,7 @@ class _Terms:
         from outliers.text.language import commonest_language, detect_language
         from outliers.text.words import split_words
 
-        text = snapshot.text[:_SAMPLE]
+        text = snapshot.text[:_MAX_CHARACTERS]
         words = split_words(text)
         analyzer = Analyzer.of(commonest_language([detect_language(text)]))
         stems, general = analyzer.stems(words), analyzer.general_frequencies()
@@ -70,13 +74,13 @@ class _Terms:
         self.total = self.counts.total()
         # Frequent here and rare in the language: "kettle" says more of a topic than "use" does.
         weights = {
-            term: count * math.log(count / self.total / general.get(term, _RAREST))
+            term: count * math.log(count / self.total / general.get(term, _MIN_FREQUENCY))
             for term, count in self.counts.items()
         }
-        self.telling = sorted(weights, key=weights.__getitem__, reverse=True)
+        self.distinctive = sorted(weights, key=weights.__getitem__, reverse=True)
 
     def share(self, terms: list[str]) -> float:
         return sum(self.counts[term] for term in terms) / self.total
 
     def subject(self) -> str:
-        return listed([self._spellings[term] for term in self.telling[:3]])
+        return listed([self._spellings[term] for term in self.distinctive[:3]])

@@ -15,8 +15,8 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"\d+(?:[.,:]\d+)+|[^\W{_UNSPACED}]+|\S")
 """A word, a number, a sign, or one Chinese or Japanese character."""
 _SPACED_WORD = re.compile(rf"(?:{WORD.pattern})\s*")
-_LOOK_AHEAD = 8
-_COMPARED = 300
+_MAX_LOOK_AHEAD = 8
+_MAX_COMPARED_WORDS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ def paired(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
         return
     position = 0
     for before in old:
-        scores = [similarity(before, after) for after in new[position : position + _LOOK_AHEAD]]
+        scores = [similarity(before, after) for after in new[position : position + _MAX_LOOK_AHEAD]]
         if max(scores, default=0) < 0.5:
             yield before, ""
             continue
@@ -75,8 +75,8 @@ def paired(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
 def similarity(old: str, new: str) -> float:
     """Return the share of words that two lines have in common, going by their beginnings."""
     return Indel.normalized_similarity(
-        WORD.findall(old[: 10 * _COMPARED])[:_COMPARED],
-        WORD.findall(new[: 10 * _COMPARED])[:_COMPARED],
+        WORD.findall(old[: 10 * _MAX_COMPARED_WORDS])[:_MAX_COMPARED_WORDS],
+        WORD.findall(new[: 10 * _MAX_COMPARED_WORDS])[:_MAX_COMPARED_WORDS],
     )
 
 

@@ -9,8 +9,8 @@ from outliers.text.loading import load_body, load_html
 from outliers.text.markdown import render_markdown
 from outliers.text.markup import parse_html
 from outliers.watching.changes import Snapshot, take_snapshot
+from outliers.watching.changes.html_blocks import html_blocks
 from outliers.watching.changes.links import destination, host_of
-from outliers.watching.changes.outline import outline
 from outliers.watching.freshness.claims import Claim, claims_in_html, claims_in_markdown
 
 
@@ -23,7 +23,7 @@ def authored_snapshot(body: Body, time: datetime, selector: str | None) -> Snaps
     if selector:
         return take_snapshot(Body(html, "text/html"), time=time, selector=selector)
     root = parse_html(html).body
-    blocks = [one.block._replace(zone="main") for one in outline(root, "")] if root else []
+    blocks = [one.block._replace(zone="main") for one in html_blocks(root, "")] if root else []
     return Snapshot(time, tuple(blocks))
 
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from outliers.watching.changes import IgnoreRules, Judgement, Memory, Snapshot, judge
-from outliers.watching.changes.lines import ORDER_SLOT
-from outliers.watching.changes.memory import Habit
-from outliers.watching.changes.settled import settled_blocks
+from outliers.watching.changes.lines import ORDER_SLOT, blocks_without_noise
+from outliers.watching.changes.memory import SlotEvidence
 from outliers.watching.changes.snapshots import Block
 
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
@@ -55,7 +54,7 @@ def quiet_versions(
     """Return versions without the noise that is known to `memory`, or to the user's rules."""
     shuffled = memory.is_noise(ORDER_SLOT)
     return [
-        version_of(snapshot.time, settled_blocks(snapshot, memory, ignore), shuffled=shuffled)
+        version_of(snapshot.time, blocks_without_noise(snapshot, memory, ignore), shuffled=shuffled)
         for snapshot in snapshots
     ]
 
@@ -76,10 +75,12 @@ def real_versions(
 ) -> Sequence[Version]:
     """Keep the visits that brought a change. What any visit taught applies to them all."""
     kept = []
-    learned: dict[str, Habit] = {}
+    learned: dict[str, SlotEvidence] = {}
     for snapshot, judgement in visits:
         memory = judgement.memory
-        learned |= {slot: habit for slot, habit in memory.habits.items() if memory.is_noise(slot)}
+        learned |= {
+            slot: evidence for slot, evidence in memory.slots.items() if memory.is_noise(slot)
+        }
         if judgement.outcome in ("first", "changed"):
             kept.append(snapshot)
-    return quiet_versions(kept, Memory(habits=learned), ignore)
+    return quiet_versions(kept, Memory(slots=learned), ignore)

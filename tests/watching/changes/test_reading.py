@@ -8,7 +8,7 @@ import pytest
 from outliers.errors import OutliersError
 from outliers.text.content import Body
 from outliers.watching.changes import IgnoreRules, Memory, judge, take_snapshot
-from outliers.watching.changes.memory import Habit
+from outliers.watching.changes.memory import SlotEvidence
 from tests.watching.changes.pages import START, outcomes, page, past, verdict
 
 ROOT = Path(__file__).parents[3]
@@ -139,13 +139,13 @@ def test_the_first_format_of_a_memory_opens_and_another_is_learned_again():
     text = (ROOT / "tests/formats/page-memory-1.json").read_text(encoding="utf-8").strip()
     memory = Memory(
         visits=3,
-        habits={"9f9743dbca87188c": Habit(10, 3), "0131430bbb56c992": Habit(2, 3)},
+        slots={"9f9743dbca87188c": SlotEvidence(10, 3), "0131430bbb56c992": SlotEvidence(2, 3)},
         falls={"74f23e8d4c83cbb1": "slip"},
         topic_kept=0.8,
         dropped=("9f2917bb7f5c97ed",),
     )
     assert (Memory.from_json(text), memory.to_json()) == (memory, text)
-    assert [memory.is_noise(slot) for slot in memory.habits] == [True, False]
+    assert [memory.is_noise(slot) for slot in memory.slots] == [True, False]
     assert Memory.from_json('{"version": 2, "spots": []}') == Memory()
 
 

@@ -35,7 +35,7 @@ def test_both_texts_can_be_read_back_from_the_diff():
 
 
 def test_long_sequences_are_aligned_piecewise_without_inventing_matches(monkeypatch):
-    monkeypatch.setattr(alignment, "_MOST_CELLS", 25)
+    monkeypatch.setattr(alignment, "_MAX_CELLS", 25)
     chance = random.Random(6)
     for _ in range(200):
         old, new = (chance.choices(range(30), k=chance.randint(0, 40)) for _ in range(2))

@@ -7,10 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from outliers.watching.changes.alignment import hunks
-from outliers.watching.changes.digests import digest
 from outliers.watching.changes.lines import HEADINGS, Line, lines_of
 from outliers.watching.changes.memory import Memory
-from outliers.watching.changes.snapshots import Block, Snapshot
+from outliers.watching.changes.snapshots import Block, Snapshot, digest
 
 PUSHED = "pushed from or to another page"
 
@@ -24,7 +23,7 @@ _PAGER = re.compile(
 class _Post(NamedTuple):
     """A row or card at some depth of nesting, or else a single line."""
 
-    mark: str
+    fingerprint: str
     positions: tuple[int, ...]
     """Among the blocks of the main text."""
     lines: tuple[Line, ...]
@@ -50,13 +49,13 @@ def _is_pager(block: Block) -> bool:
 
 
 def fingerprints(snapshot: Snapshot) -> frozenset[str]:
-    """Return the marks by which this page's posts are known when they turn up on another."""
+    """Return the fingerprints by which this page's posts are known when they turn up on another."""
     lines = _plain_lines(snapshot)
-    return frozenset(post.mark for depth in _depths(lines) for post in _posts(lines, depth))
+    return frozenset(post.fingerprint for depth in _depths(lines) for post in _posts(lines, depth))
 
 
-def line_prints(snapshot: Snapshot, blocks: Container[Block]) -> list[str]:
-    return [_mark([line]) for line in _plain_lines(snapshot) if line.block in blocks]
+def line_fingerprints(snapshot: Snapshot, blocks: Container[Block]) -> list[str]:
+    return [_fingerprint([line]) for line in _plain_lines(snapshot) if line.block in blocks]
 
 
 def find_shift(old: Snapshot, new: Snapshot, seen: Container[str], memory: Memory) -> Shift:
@@ -71,9 +70,11 @@ def find_shift(old: Snapshot, new: Snapshot, seen: Container[str], memory: Memor
         )
         for place, posts in new_lists.items():
             left, come = _slide(old_lists[place], posts, old.paged or new.paged)
-            known = [post for post in come if post.mark in seen]
+            known = [post for post in come if post.fingerprint in seen]
             arrived = [
-                post for post in known if not all(_mark([one]) in dropped for one in post.lines)
+                post
+                for post in known
+                if not all(_fingerprint([one]) in dropped for one in post.lines)
             ]
             if arrived or (left and (new.paged or left[0].is_record)):
                 shift.left.update(at for post in left for at in post.positions)
@@ -83,7 +84,7 @@ def find_shift(old: Snapshot, new: Snapshot, seen: Container[str], memory: Memor
 
 def _slide(old: list[_Post], new: list[_Post], paged: bool) -> tuple[list[_Post], list[_Post]]:
     """Return the posts that left by one end of a list, and those that came in."""
-    found = hunks([post.mark for post in old], [post.mark for post in new])
+    found = hunks([post.fingerprint for post in old], [post.fingerprint for post in new])
     if found == [(range(len(old)), range(len(new)))] and old:
         return (old, new) if _is_turnover(old, new, paged) else ([], [])
     inserted = [added for removed, added in found if not removed]
@@ -116,7 +117,7 @@ def seen_positions(new: Snapshot, seen: Container[str]) -> set[int]:
         for depth in depths
         for post in _posts(lines, depth)
         for at, line in zip(post.positions, post.lines, strict=True)
-        if post.mark in seen and (depth < len(line.block.records) or not line.block.records)
+        if post.fingerprint in seen and (depth < len(line.block.records) or not line.block.records)
     }
 
 
@@ -137,7 +138,7 @@ def holds_only_old_posts(new: Snapshot, seen: set[int]) -> bool:
 
 
 def _plain_lines(snapshot: Snapshot) -> list[Line]:
-    """A mark must not depend on one page's rules or memory."""
+    """A fingerprint must not depend on one page's rules or memory."""
     return lines_of(snapshot, "main", Memory(), {})
 
 
@@ -153,7 +154,9 @@ def _posts(lines: Sequence[Line], depth: int) -> list[_Post]:
 
     groups = [tuple(group) for _, group in groupby(range(len(lines)), owner)]
     members = [tuple(lines[at] for at in group) for group in groups]
-    return [_Post(_mark(one), group, one) for group, one in zip(groups, members, strict=True)]
+    return [
+        _Post(_fingerprint(one), group, one) for group, one in zip(groups, members, strict=True)
+    ]
 
 
 def _lists(lines: Sequence[Line], depth: int, taken: set[int]) -> dict[str, list[_Post]]:
@@ -167,11 +170,11 @@ def _lists(lines: Sequence[Line], depth: int, taken: set[int]) -> dict[str, list
     return lists
 
 
-def _mark(lines: Sequence[Line]) -> str:
-    return digest(*sorted(map(_lasting_text, lines)))
+def _fingerprint(lines: Sequence[Line]) -> str:
+    return digest(*sorted(map(_stable_text, lines)))
 
 
-def _lasting_text(line: Line) -> str:
+def _stable_text(line: Line) -> str:
     """A bare number in a post is its position or its score, and those move."""
     is_loose = line.is_bare and all(value.kind == "number" for value in line.values)
     return line.shape if is_loose and line.block.records else line.key

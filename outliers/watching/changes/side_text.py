@@ -3,29 +3,29 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from outliers.watching.changes import cues
+from outliers.watching.changes import patterns
 from outliers.watching.changes.alignment import hunks
-from outliers.watching.changes.differences import Edit, Findings, Held
+from outliers.watching.changes.differences import Differences, Edit, Held
+from outliers.watching.changes.line_pairs import LineComparer
 from outliers.watching.changes.lines import Line
-from outliers.watching.changes.pairs import PairJudge
 from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.changes.word_diffs import similarity
 
 OUTSIDE = "outside the main text"
 ADVERT = "an advert"
-_LEAST_PROSE = 12
-_LONGEST_NOTICE = 6
+_MIN_SMALL_PRINT_WORDS = 12
+_MAX_NOTICE_WORDS = 6
 
 
-def weigh_side(old: Sequence[Line], new: Sequence[Line], judge: PairJudge) -> None:
+def compare_side_text(old: Sequence[Line], new: Sequence[Line], comparer: LineComparer) -> None:
     """Only an edit in settled surroundings counts: a box that was swapped whole is a teaser."""
     for removed, added in hunks([line.key for line in old], [line.key for line in new]):
         before, after = [old[at] for at in removed], [new[at] for at in added]
         texts = [" ".join(line.block.text for line in side) for side in (before, after)]
-        if _is_offer(before, after) or _is_small_print(before, after, judge):
-            judge.findings.edits.append(Edit(*texts))
+        if _is_offer(before, after) or _is_small_print(before, after, comparer):
+            comparer.differences.edits.append(Edit(*texts))
         else:
-            judge.findings.held.append(Held(OUTSIDE, *texts))
+            comparer.differences.held.append(Held(OUTSIDE, *texts))
 
 
 def _is_offer(old: list[Line], new: list[Line]) -> bool:
@@ -36,10 +36,10 @@ def _is_offer(old: list[Line], new: list[Line]) -> bool:
         if shapes[0] == shapes[1]:
             return True
     stock = [
-        [found.lower() for line in side for found in cues.AVAILABILITY.findall(line.text)]
+        [found.lower() for line in side for found in patterns.AVAILABILITY.findall(line.text)]
         for side in (old, new)
     ]
-    is_terse = all(len(line.text.split()) <= _LONGEST_NOTICE for line in (*old, *new))
+    is_terse = all(len(line.text.split()) <= _MAX_NOTICE_WORDS for line in (*old, *new))
     return is_terse and len(old) + len(new) <= 6 and all(stock) and stock[0] != stock[1]
 
 
@@ -47,20 +47,22 @@ def _prices(lines: list[Line]) -> list[str]:
     return [value.text for line in lines for value in line.values if value.kind == "price"]
 
 
-def _is_small_print(old: list[Line], new: list[Line], judge: PairJudge) -> bool:
+def _is_small_print(old: list[Line], new: list[Line], comparer: LineComparer) -> bool:
     return len(old) == len(new) and any(
-        len(after.text.split()) >= _LEAST_PROSE
+        len(after.text.split()) >= _MIN_SMALL_PRINT_WORDS
         and after.text.endswith(".")
         and similarity(before.text, after.text) >= 0.8
-        and not judge.excuse(before, after)
+        and not comparer.noise_reason(before, after)
         for before, after in zip(old, new, strict=True)
     )
 
 
-def hold_zone(old: Snapshot, new: Snapshot, zone: str, reason: str, findings: Findings) -> None:
+def hold_zone_changes(
+    old: Snapshot, new: Snapshot, zone: str, reason: str, differences: Differences
+) -> None:
     before, after = _texts(old, zone), _texts(new, zone)
     if before != after:
-        findings.held.append(Held(reason, " ".join(before - after), " ".join(after - before)))
+        differences.held.append(Held(reason, " ".join(before - after), " ".join(after - before)))
 
 
 def rezoned_texts(old: Snapshot, new: Snapshot) -> Counter[str]:

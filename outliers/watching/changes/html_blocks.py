@@ -10,11 +10,19 @@ from selectolax.lexbor import LexborNode
 
 from outliers.text.blocks import BLOCK_TAGS
 from outliers.text.boilerplate import Role, boilerplate_words, role_of
-from outliers.watching.changes.digests import digest
 from outliers.watching.changes.links import destination
-from outliers.watching.changes.snapshots import Block, Zone
+from outliers.watching.changes.snapshots import Block, Zone, digest
 
-_SILENT = {"script", "style", "noscript", "iframe", "noembed", "noframes", "title", "template"}
+_SILENT = {
+    "script",
+    "style",
+    "noscript",
+    "iframe",
+    "noembed",
+    "noframes",
+    "title",
+    "template",
+}
 _SILENT |= {"svg", "video", "audio", "canvas", "textarea", "-comment"}
 _CONTROLS = {"label", "select", "button"}
 _ALWAYS_RECORDS = {"li", "tr", "article"}
@@ -23,7 +31,7 @@ _SIDE_TAGS = {"aside", "header", "footer", "form", "dialog", *_CONTROLS}
 _RECORD_NAMES = {"post", "comment", "item", "card", "message", "thread", "result"}
 _ADVERT_NAMES = boilerplate_words("advert")
 _NOT_ADVERT_NAMES = {"hoc", "free"}
-_FURNITURE_NAMES = boilerplate_words("navigation", "related", "teasers", "consent")
+_BOILERPLATE_NAMES = boilerplate_words("navigation", "related", "teasers", "consent")
 _ADVERT_LABEL = re.compile(
     r"\[?(?:ad|advert|advertisement|sponsored(?: links?| content| post)?|promoted|anzeige|werbung"
     r"|publicité|publicidad|pubblicità|реклама|广告|広告)(?:$|\s*[]:：|·–—]|\s+-\s)|sponsored by\b",
@@ -31,11 +39,11 @@ _ADVERT_LABEL = re.compile(
 )
 _NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _STRIPES = {"odd", "even", "alt", "first", "last", "active", "new"}
-_NESTED_RECORDS = 8
-_LONGEST_ADVERT = 400
+_MAX_RECORD_DEPTH = 8
+_MAX_ADVERT_LENGTH = 400
 
 
-class Outlined(NamedTuple):
+class HtmlBlock(NamedTuple):
     """A block whose zone is a guess from the markup alone."""
 
     block: Block
@@ -58,27 +66,27 @@ class _Scope(NamedTuple):
 
 
 @dataclass
-class _Line:
+class _OpenBlock:
     """The block that is being read."""
 
     pieces: list[str] = field(default_factory=list)
     scopes: list[_Scope] = field(default_factory=list)
 
 
-def outline(root: LexborNode, host: str) -> list[Outlined]:
+def html_blocks(root: LexborNode, host: str) -> list[HtmlBlock]:
     """Return all the text under an element, in reading order."""
-    return _Walker(host).walk(root)
+    return _BlockWalker(host).walk(root)
 
 
-class _Walker:
+class _BlockWalker:
     def __init__(self, host: str) -> None:
         self._host = host
-        self._found: list[Outlined] = []
-        self._lines = [_Line()]
+        self._found: list[HtmlBlock] = []
+        self._lines = [_OpenBlock()]
         self._numbers = count()
         self._headings: dict[int, list[str]] = {}
 
-    def walk(self, root: LexborNode) -> list[Outlined]:
+    def walk(self, root: LexborNode) -> list[HtmlBlock]:
         waiting: list[tuple[LexborNode, _Scope] | str] = ["end", (root, _Scope())]
         while waiting:
             step = waiting.pop()
@@ -99,7 +107,7 @@ class _Walker:
                 # The main text reads on around a control, so its line stays open.
                 if tag in BLOCK_TAGS:
                     self._end_line()
-                self._lines.append(_Line())
+                self._lines.append(_OpenBlock())
                 waiting.append("resume")
             waiting.extend(reversed(self._children(node, scope)))
         return self._found
@@ -128,7 +136,7 @@ class _Walker:
         is_block = tag in BLOCK_TAGS
         records = outer.records
         if _is_record(node, names, repeated):
-            records = (*records[: _NESTED_RECORDS - 1], next(self._numbers))
+            records = (*records[: _MAX_RECORD_DEPTH - 1], next(self._numbers))
         href = attributes.get("href") if tag == "a" else None
         return _Scope(
             tag if is_block else outer.tag,
@@ -162,16 +170,16 @@ class _Walker:
     def _end_line(self) -> None:
         line = self._lines[-1]
         if line.scopes:
-            self._found.append(_outlined(" ".join("".join(line.pieces).split()), line.scopes))
+            self._found.append(_html_block(" ".join("".join(line.pieces).split()), line.scopes))
         if line.pieces:
-            self._lines[-1] = _Line()
+            self._lines[-1] = _OpenBlock()
 
 
-def _outlined(text: str, scopes: list[_Scope]) -> Outlined:
+def _html_block(text: str, scopes: list[_Scope]) -> HtmlBlock:
     first = scopes[0]
     zones = {scope.zone for scope in scopes}
     zone: Zone = first.zone if len(zones) == 1 else "main" if "main" in zones else "side"
-    if len(text) <= _LONGEST_ADVERT and _ADVERT_LABEL.match(text):
+    if len(text) <= _MAX_ADVERT_LENGTH and _ADVERT_LABEL.match(text):
         zone = "advert"
     label = ""
     if any(map(str.isdigit, text)):
@@ -180,7 +188,7 @@ def _outlined(text: str, scopes: list[_Scope]) -> Outlined:
     links = tuple(dict.fromkeys(scope.link for scope in scopes if scope.link))
     place = digest(*first.path, first.column)[:6]
     block = Block(text, zone, first.tag, place, label, first.records, links)
-    return Outlined(block, all(scope.hidden for scope in scopes), first.in_comments)
+    return HtmlBlock(block, all(scope.hidden for scope in scopes), first.in_comments)
 
 
 def _names_of(node: LexborNode) -> tuple[str, ...]:
@@ -213,8 +221,8 @@ def _zone(node: LexborNode, names: tuple[str, ...], role: Role, outer: Zone) -> 
     if node.tag == "main":
         return "main"
     is_beside = role in (Role.BOILERPLATE, Role.NOTICE)
-    if node.tag == "nav" or (is_beside and not _FURNITURE_NAMES.isdisjoint(names)):
-        return "furniture"
+    if node.tag == "nav" or (is_beside and not _BOILERPLATE_NAMES.isdisjoint(names)):
+        return "boilerplate"
     return "side" if outer == "main" and (is_beside or node.tag in _SIDE_TAGS) else outer
 
 
@@ -229,7 +237,7 @@ def _is_advert(node: LexborNode, names: tuple[str, ...]) -> bool:
         if _ADVERT_NAMES.isdisjoint(classes) and (node.tag != "div" or "advertising" in names):
             return False
     # A name such as "ad-layout" may be on a wrapper around the whole text.
-    return len(" ".join(node.text().split())) <= _LONGEST_ADVERT
+    return len(" ".join(node.text().split())) <= _MAX_ADVERT_LENGTH
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:

@@ -6,54 +6,54 @@ from datetime import datetime, timedelta
 
 from rapidfuzz.distance import Levenshtein
 
-from outliers.watching.changes import cues
-from outliers.watching.changes.differences import Edit, Findings, Held
+from outliers.watching.changes import patterns
+from outliers.watching.changes.differences import Differences, Edit, Held
 from outliers.watching.changes.lines import Line
 from outliers.watching.changes.links import new_destinations
-from outliers.watching.changes.memory import STRONG, WEAK, Memory
+from outliers.watching.changes.memory import STRONG_EVIDENCE, WEAK_EVIDENCE, Memory
 from outliers.watching.changes.values import CLOCK, RELATIVE_DATE, TOKEN, Value, looks_random
 
 LEARNED = "it changes at every visit"
-_SETTLED_AFTER = 4
+_MAX_TOKEN_VISITS = 4
 """Visits after which a code that never changed is no token, but perhaps a key or an account."""
 _QUANTITY = re.compile(r"\d{1,5}|\d{1,3}(?:[,.' ]\d{3})+")
-_LONGEST_SLIP = 20
-_SMALL = 1000
+_MAX_SLIP = 20
+_MIN_LARGE_NUMBER = 1000
 """A number below this may rise a few times in a row and still be a price."""
 
 
 @dataclass
-class PairJudge:
+class LineComparer:
     old_time: datetime
     new_time: datetime
     memory: Memory
-    findings: Findings
+    differences: Differences
 
-    def weigh(self, old: Line, new: Line, item: str | None) -> None:
+    def compare(self, old: Line, new: Line, item: str | None) -> None:
         """Record an edit, or why it is none. The two lines have the same shape or key."""
         if old.block.text != new.block.text:
-            if reason := self.excuse(old, new):
-                self.findings.held.append(Held(reason, old.block.text, new.block.text))
+            if reason := self.noise_reason(old, new):
+                self.differences.held.append(Held(reason, old.block.text, new.block.text))
             else:
-                self.findings.edits.append(Edit(old.block.text, new.block.text, item))
-                self.findings.dropped.append(old.block)
+                self.differences.edits.append(Edit(old.block.text, new.block.text, item))
+                self.differences.dropped.append(old.block)
         elif old.block.links != new.block.links:
-            self._weigh_links(old, new)
+            self._compare_links(old, new)
 
-    def excuse(self, old: Line, new: Line) -> str:
+    def noise_reason(self, old: Line, new: Line) -> str:
         """Return why the difference is noise, or an empty string if any part of it is not."""
         if old.text == new.text:
             return "only the typography differs"
         if old.shape != new.shape or len(old.values) != len(new.values):
             return ""
         reasons = [
-            self._value_excuse(before, after, new.slot(index))
+            self._value_noise_reason(before, after, new.slot(index))
             for index, (before, after) in enumerate(zip(old.values, new.values, strict=True))
             if before.text != after.text
         ]
         return ", ".join(dict.fromkeys(reasons)) if all(reasons) else ""
 
-    def _value_excuse(self, old: Value, new: Value, slot: str) -> str:
+    def _value_noise_reason(self, old: Value, new: Value, slot: str) -> str:
         if old.noise and new.noise:
             return new.noise
         if old.noise == RELATIVE_DATE and new.kind == "date":
@@ -61,47 +61,47 @@ class PairJudge:
         if not (old.learnable and new.learnable):
             return ""
         if old.kind == new.kind == "date":
-            return self._date_excuse(old.text, new.text, slot)
-        if not (weight := self._weight(old.text, new.text, slot)):
+            return self._date_noise_reason(old.text, new.text, slot)
+        if not (weight := self._noise_weight(old.text, new.text, slot)):
             return ""
-        self.findings.restless[slot] = weight
+        self.differences.noise_evidence[slot] = weight
         if _are_tokens(old.text, new.text) and (
-            self.memory.visits < _SETTLED_AFTER or slot in self.memory.habits
+            self.memory.visits < _MAX_TOKEN_VISITS or slot in self.memory.slots
         ):
             return TOKEN
         return LEARNED if self.memory.is_noise(slot) else ""
 
-    def _weight(self, old: str, new: str, slot: str) -> int:
+    def _noise_weight(self, old: str, new: str, slot: str) -> int:
         """Say how much a change looks like noise. A bare number may be a price or a stock level.
 
         A counter never falls, and a random number soon plunges, so one that slips is neither.
         """
         if not (_QUANTITY.fullmatch(old) and _QUANTITY.fullmatch(new)):
-            return STRONG
+            return STRONG_EVIDENCE
         before, after = (int(re.sub(r"\D", "", text)) for text in (old, new))
         fall = self.memory.falls.get(slot)
         if after < before and fall != "plunge":
-            plunged = before - after > max(before / 4, _LONGEST_SLIP)
-            fall = self.findings.falls[slot] = "plunge" if plunged else "slip"
+            plunged = before - after > max(before / 4, _MAX_SLIP)
+            fall = self.differences.falls[slot] = "plunge" if plunged else "slip"
         if fall == "slip":
             return 0
-        return WEAK if fall is None and after < _SMALL else STRONG
+        return WEAK_EVIDENCE if fall is None and after < _MIN_LARGE_NUMBER else STRONG_EVIDENCE
 
-    def _date_excuse(self, old: str, new: str, slot: str) -> str:
+    def _date_noise_reason(self, old: str, new: str, slot: str) -> str:
         old_day, new_day = _day_named(old, self.old_time), _day_named(new, self.new_time)
         if old_day and new_day:
             days = (self.new_time - self.old_time) / timedelta(days=1)
             in_step = new_day > old_day and abs(new_day - old_day - days) < 0.9
-            if in_step or cues.WITH_SECONDS.search(new):
-                self.findings.restless[slot] = STRONG
+            if in_step or patterns.WITH_SECONDS.search(new):
+                self.differences.noise_evidence[slot] = STRONG_EVIDENCE
                 return CLOCK
         # A date that is not today's says something, however often it changes.
-        if new_day or re.fullmatch(r"[\d:]+\D*", new) or cues.WITH_SECONDS.search(new):
-            self.findings.restless[slot] = STRONG
+        if new_day or re.fullmatch(r"[\d:]+\D*", new) or patterns.WITH_SECONDS.search(new):
+            self.differences.noise_evidence[slot] = STRONG_EVIDENCE
             return LEARNED if self.memory.is_noise(slot) else ""
         return ""
 
-    def _weigh_links(self, old: Line, new: Line) -> None:
+    def _compare_links(self, old: Line, new: Line) -> None:
         text = new.block.text
         before, after = (
             f"{text} <{' '.join(sorted(set(one.block.links) - set(other.block.links)))}>"
@@ -110,12 +110,12 @@ class PairJudge:
         reason = "a link moved within its site, or was dropped"
         if new_destinations(old.block.links, new.block.links):
             slot = new.slot(-1)
-            self.findings.restless[slot] = STRONG
+            self.differences.noise_evidence[slot] = STRONG_EVIDENCE
             if not self.memory.is_noise(slot):
-                self.findings.edits.append(Edit(before.removesuffix(" <>"), after))
+                self.differences.edits.append(Edit(before.removesuffix(" <>"), after))
                 return
             reason = LEARNED
-        self.findings.held.append(Held(reason, before, after))
+        self.differences.held.append(Held(reason, before, after))
 
 
 def _are_tokens(old: str, new: str) -> bool:
@@ -131,7 +131,7 @@ def _day_named(text: str, visit: datetime) -> int:
     words = set(re.findall(r"[^\W\d]+", calendar))
     for hours in (0, -12, 14):
         day = (visit + timedelta(hours=hours)).date()
-        month = [] if words & set(cues.MONTHS[day.month - 1].split()) else [day.month]
+        month = [] if words & set(patterns.MONTHS[day.month - 1].split()) else [day.month]
         years: tuple[list[int], ...] = ([day.year], [day.year % 100], [])
         if any(numbers == sorted([day.day, *month, *year]) for year in years):
             return day.toordinal()

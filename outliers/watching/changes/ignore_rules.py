@@ -11,10 +11,10 @@ from outliers.errors import OutliersError
 from outliers.phrases import shortened
 
 MAX_RULES = 200
-MAX_LENGTH = 1000
+MAX_RULE_LENGTH = 1000
 MAX_REPEATS = 100_000
 """The product of a pattern's least repeat counts. The compiler unrolls them."""
-TIME_LIMIT = 1.0
+MAX_SECONDS = 1.0
 """Seconds for all the rules of a page, on one comparison."""
 
 _SLASHED = re.compile(r"/(.+)/(i?)", re.DOTALL)
@@ -40,10 +40,10 @@ class IgnoreRules:
         """
         left = {line: line for line in lines}
         remarks = []
-        deadline = time.monotonic() + TIME_LIMIT
+        deadline = time.monotonic() + MAX_SECONDS
         for number, (pattern, rule) in enumerate(self._rules):
             now = time.monotonic()
-            share = max(deadline - now, TIME_LIMIT / 10) / min(len(self._rules) - number, 4)
+            share = max(deadline - now, MAX_SECONDS / 10) / min(len(self._rules) - number, 4)
             try:
                 left = {line: _applied(rule, rest, now + share) for line, rest in left.items()}
             except (TimeoutError, MemoryError):
@@ -67,8 +67,8 @@ def _applied(rule: str | regex.Pattern[str], line: str, deadline: float) -> str:
 def _compiled(pattern: str) -> str | regex.Pattern[str]:
     if not isinstance(pattern, str) or not pattern.strip():
         raise OutliersError("an ignore rule must be some text, or a /regular expression/")
-    if len(pattern) > MAX_LENGTH:
-        raise OutliersError(f"an ignore rule is longer than {MAX_LENGTH:,} characters")
+    if len(pattern) > MAX_RULE_LENGTH:
+        raise OutliersError(f"an ignore rule is longer than {MAX_RULE_LENGTH:,} characters")
     slashed = _SLASHED.fullmatch(pattern.strip())
     if slashed is None:
         return " ".join(pattern.split()).casefold()

@@ -10,20 +10,20 @@ _SEPARATOR = re.compile(r"\s*[,|·•、]\s*")
 
 
 def displaced(old: Sequence[Line], new: Sequence[Line]) -> list[Line]:
-    """Return the lines whose company changed: their row or card, their heading, their label."""
-    before = Counter(_settings(old))
+    """Return the lines whose context changed: their row or card, their heading, their label."""
+    before = Counter(_contexts(old))
     lines = []
-    for line, setting in zip(new, _settings(new), strict=True):
-        before[setting] -= 1
-        if before[setting] < 0:
+    for line, context in zip(new, _contexts(new), strict=True):
+        before[context] -= 1
+        if before[context] < 0:
             lines.append(line)
     return lines
 
 
-def _settings(lines: Sequence[Line]) -> list[tuple[str, ...]]:
+def _contexts(lines: Sequence[Line]) -> list[tuple[str, ...]]:
     digests = record_digests(lines, [line.key for line in lines])
     headings: dict[tuple[int, ...], str] = {}
-    settings = []
+    contexts = []
     previous = None
     for line in lines:
         records = line.block.records
@@ -33,14 +33,14 @@ def _settings(lines: Sequence[Line]) -> list[tuple[str, ...]]:
         else:
             outwards = (records[:depth] for depth in range(len(records), -1, -1))
             heading = next((headings[scope] for scope in outwards if scope in headings), "")
-        if previous and _leans_on(line, previous):
+        if previous and _is_labelled_by(line, previous):
             label = previous.key
-        settings.append((line.key, heading, label, *(digests[record] for record in records)))
+        contexts.append((line.key, heading, label, *(digests[record] for record in records)))
         previous = line
-    return settings
+    return contexts
 
 
-def _leans_on(line: Line, previous: Line) -> bool:
+def _is_labelled_by(line: Line, previous: Line) -> bool:
     if line.block.tag in ("td", "th", "dd", "number"):
         # The order of a JSON array of numbers matters: they are coordinates or a series.
         is_series = line.block.tag == "number" and line.block.place == previous.block.place
