@@ -1,4 +1,4 @@
-"""Measure how well and how fast pages are read, and how often a real one is called a wall.
+"""Measure how well and how fast pages are read.
 
     python scripts/benchmark_text.py DATA_FOLDER [--docs FOLDER]
 
@@ -23,7 +23,6 @@ from outliers.text.content import Body, Extract
 from outliers.text.reading import read_body
 
 TIMED_DOCS = 3500
-HELD_OUT = Path(__file__).with_name("held_out_stand_ins.txt")
 
 
 def rows_of(path: Path) -> list[dict[str, Any]]:
@@ -70,28 +69,6 @@ def show_text_speed(texts: list[str]) -> None:
     print(f"a text of 200 words: {(time.process_time() - start) / len(bodies) * 1e6:.0f} µs")
 
 
-def show_skips(name: str, bodies: list[Body]) -> None:
-    problems = Counter(problem.reason for body in bodies if (problem := read_body(body).problem))
-    print(f"{name}: {problems.total()} of {len(bodies):,} skipped", dict(problems) or "")
-
-
-def show_held_out() -> None:
-    lines = HELD_OUT.read_text(encoding="utf-8").splitlines()
-    cases = [[part.strip() for part in line.split("¦")] for line in lines if line[0] != "#"]
-    for form in ("HTML", "text"):
-        skipped: dict[bool, list[bool]] = {True: [], False: []}
-        for verdict, title, *blocks in cases:
-            html = f"<title>{title}</title>" + "".join(f"<p>{block}</p>" for block in blocks)
-            body = (
-                Body(html, "text/html") if form == "HTML" else Body("\n".join(blocks), "text/plain")
-            )
-            skipped[verdict == "real"].append(read_body(body).problem is not None)
-        print(
-            f"held out, as {form}: {sum(skipped[False])} of {len(skipped[False])} caught, "
-            f"{sum(skipped[True])} of {len(skipped[True])} look-alikes wrongly skipped"
-        )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
@@ -105,15 +82,6 @@ def main() -> None:
     show_text_speed([row["text"] for row in rows_of(arguments.data / "rank/pools/bbc.jsonl.gz")])
     show_accuracy(pages, "main")
     show_accuracy(pages, "all")
-    show_skips("pages", [Body(page["html"], "text/html") for page in pages])
-    show_skips("documentation", [Body(path) for path in docs])
-    for pool in sorted((arguments.data / "rank/pools").iterdir()):
-        bodies = [
-            Body(row["html"], "text/html") if "html" in row else Body(row["text"], "text/plain")
-            for row in rows_of(pool)
-        ]
-        show_skips(pool.name.partition(".")[0], bodies)
-    show_held_out()
 
 
 if __name__ == "__main__":

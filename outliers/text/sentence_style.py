@@ -30,13 +30,17 @@ def explains(words: list[str]) -> bool:
     return not _EXPLAINING.isdisjoint(words)
 
 
+def addresses_the_reader(words: list[str]) -> bool:
+    return not _ADDRESSING.isdisjoint(words)
+
+
 def narrates(sentence: str, words: list[str]) -> bool:
     """A wall speaks to its visitor, or of "the page". Prose speaks of others."""
     if len(words) < _MIN_NARRATIVE_WORDS or not sentence.endswith(_FULL_STOPS):
         return False
     if words[0] == "the" and not _ITSELF.isdisjoint(words[1:3]):
         return False
-    return _ADDRESSING.isdisjoint(words) and not _ENGLISH.isdisjoint(words)
+    return not addresses_the_reader(words) and not _ENGLISH.isdisjoint(words)
 
 
 def could_be_on_a_form(sentence: str, words: list[str]) -> bool:

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from outliers import Document
-from outliers.text import phrase_book, stand_ins
+from outliers.text import phrase_book
 from outliers.text.content import Body
 from outliers.text.reading import read_body
+from outliers.text.stand_in_phrases import phrases
 
 LINES = Path(__file__).with_name("stand_ins.txt").read_text(encoding="utf-8").splitlines()
 CASES = [[part.strip() for part in line.split("¦")] for line in LINES if line[0] != "#"]
@@ -72,8 +73,8 @@ def test_a_short_real_page_is_not_what_stands_beside_it(extra):
 
 
 def test_every_phrase_compiles_and_can_be_reached():
-    known = stand_ins._phrases()
-    for book in (known.statements, known.headlines, known.about):
+    known = phrases()
+    for book in (known.statements, known.headlines, known.marks):
         for anchor, entries in book._by_anchor.items():
             assert " ".join(phrase_book.words_of(anchor)) == anchor
             assert all(phrase_book._compiled(phrase) for phrase, _ in entries)
