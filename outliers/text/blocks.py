@@ -7,7 +7,8 @@ words, so it is split and tidied only when somebody asks for the blocks.
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body br button caption center dd details dialog dir div dl
     dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main
-    menu nav ol optgroup option p pre section select summary table td textarea th title tr ul
+    listing menu nav ol optgroup option p plaintext pre search section select summary table td
+    textarea th title tr ul xmp
     """.split()  # noqa: SIM905
 )
 BREAK = "\x1e"

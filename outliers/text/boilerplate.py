@@ -80,11 +80,15 @@ def _by_word(table: dict[Role, str]) -> dict[str, Role]:
 _ROLE_OF_WORD = {word: role for role, words in _KINDS.values() for word in words.split()}
 _ROLE_OF_WHOLE_NAME = _by_word(_WHOLE_NAMES)
 _ROLE_OF_ARIA = _by_word(_ARIA)
+_TELLING = {*_ROLE_OF_WORD, *(name.rpartition("-")[2] for name in _ROLE_OF_WHOLE_NAME)}
 
 
 def boilerplate_words(*kinds: str) -> frozenset[str]:
     """Return the words that name these kinds of box, such as "navigation" or "advert"."""
     return frozenset(word for kind in kinds for word in _KINDS[kind][1].split())
+
+
+_CONTROL_WORDS = boilerplate_words("navigation", "controls", "buttons", "consent")
 
 
 def role_of(attributes: dict[str, str | None], *, trust_id: bool) -> Role:
@@ -93,19 +97,36 @@ def role_of(attributes: dict[str, str | None], *, trust_id: bool) -> Role:
         role = _role_of_classes(classes[:_MAX_CLASS_LENGTH])
         if role or len(attributes) == 1:
             return role
-    if "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", ""):
-        return Role.NOTICE
     # An id of many words was made from a heading.
     if trust_id and (name := attributes.get("id")) and len(name) < 30 and name.count("-") < 3:
         role = _UNKNOWN if name in _ALSO_SUBJECTS else _role_of_name(name)
     return role or _ROLE_OF_ARIA.get(attributes.get("role") or "", _UNKNOWN)
 
 
+def names_only_controls(attributes: dict[str, str | None]) -> bool:
+    """Say whether the names all call for links or buttons. With none, they name a subject."""
+    names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
+    return attributes.get("role") not in _ROLE_OF_ARIA and _name_controls(names[:_MAX_CLASS_LENGTH])
+
+
+@lru_cache(maxsize=20_000)
+def _name_controls(names: str) -> bool:
+    return all(
+        name not in _ROLE_OF_WHOLE_NAME and _words_in(name) <= _CONTROL_WORDS
+        for name in filter(_role_of_name, names.split())
+    )
+
+
 @lru_cache(maxsize=20_000)
 def _role_of_classes(classes: str) -> Role:
     if classes == "section":
         return Role.CONTENT
-    return max(map(_role_of_name, classes.split()), default=_UNKNOWN)
+    # Most classes have no telling word, and one look at them all shows it.
+    if classes.islower() and _TELLING.isdisjoint(
+        classes.replace("-", " ").replace("_", " ").split()
+    ):
+        return _UNKNOWN
+    return max([_UNKNOWN, *map(_role_of_name, classes.split())])
 
 
 @lru_cache(maxsize=50_000)
@@ -115,6 +136,10 @@ def _role_of_name(name: str) -> Role:
     # A colon or a bracket marks a style that applies only at times, as in "md:hidden".
     if name.startswith(_DESCRIBING) or ":" in name or "[" in name:
         return _UNKNOWN
-    spaced = name.replace("_", "-") if name.islower() else "-".join(_WORD.findall(name)).lower()
-    words = _ROLE_OF_WORD.keys() & spaced.split("-")
+    words = _words_in(name)
     return max(map(_ROLE_OF_WORD.__getitem__, words)) if words else _UNKNOWN
+
+
+def _words_in(name: str) -> set[str]:
+    spaced = name.replace("_", "-") if name.islower() else "-".join(_WORD.findall(name)).lower()
+    return _ROLE_OF_WORD.keys() & spaced.split("-")

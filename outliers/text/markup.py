@@ -6,7 +6,9 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from outliers.text.blocks import BLOCK_TAGS, BREAK
+from outliers.text.deferred import place_deferred_content
 from outliers.text.nesting import limit_nesting
+from outliers.text.visibility import NOT_TEXT_TAGS
 
 # In XHTML these may close themselves. An HTML parser takes the rest of the page as their text.
 _SELF_CLOSED = re.compile(
@@ -21,7 +23,7 @@ def tag_ids(names: str) -> frozenset[int]:
 
 
 BLOCKS = tag_ids(" ".join(BLOCK_TAGS))
-NOT_TEXT = tag_ids("script style noscript iframe noembed noframes title")
+NOT_TEXT = tag_ids(" ".join(NOT_TEXT_TAGS))
 BREAK_BYTES = BREAK.encode()
 
 
@@ -35,6 +37,14 @@ insert_after = _for_bytes(LexborNode.insert_after)
 
 
 def parse_html(html: str | bytes) -> LexborHTMLParser:
+    """Return the tree that a browser has once the page has loaded."""
+    tree = parse_as_written(html)
+    if tree.body:
+        place_deferred_content(tree.body)
+    return tree
+
+
+def parse_as_written(html: str | bytes) -> LexborHTMLParser:
     """Parse as a browser that runs scripts does: what `<noscript>` holds stays unparsed."""
     source = limit_nesting(html.encode(errors="replace") if isinstance(html, str) else html)
     return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS, scripting=True)

@@ -28,7 +28,9 @@ _NEVER_NESTED_STARTS = b"br hr im in li me p> so td tr wb ci pa po re".split()
 _FORMATTING_TAGS = frozenset(
     b"a b big body code em font html i nobr s small strike strong tt u".split()
 )
-_RUNAWAY = re.compile(rb"""<[a-zA-Z](?:(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^\s<])*+[\s<]++){500}""")
+_RUNAWAY = re.compile(
+    rb"""<[a-zA-Z](?:(?:[^\s<=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+[\s<]++){500}"""
+)
 _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)"
     rb"|<(script|style|textarea|title)\b[^<>]*+(?<!/)>.*?(?:</\1\s*>|\Z)"
@@ -55,8 +57,8 @@ def without_runaway_tags(html: bytes) -> bytes:
         end = html.find(b">", place)
         end = len(html) if end < 0 else end
         if end - place > _MAX_UNCHECKED_BYTES:
-            start = html.rfind(b">", 0, place) + 1
-            if runaway := _RUNAWAY.search(html, start, end):
+            start = html.find(b"<", html.rfind(b">", 0, place) + 1, end)
+            if start >= 0 and (runaway := _RUNAWAY.search(html, start, end)):
                 pieces += [
                     html[done : runaway.start()],
                     html[runaway.start() : end].replace(b"<", b"&lt;"),
@@ -83,6 +85,8 @@ def _estimated_work(html: bytes) -> int:
     data = np.frombuffer(html, np.uint8)
     opening = data[:-3] == ord("<")
     tags = int(np.count_nonzero(opening))
+    if tags * tags < _MAX_WORK:
+        return tags * tags
     if tags < _MAX_TAGS_FOR_QUICK_ESTIMATE:
         # Even thousands of levels parse quickly here, provided that they are closed.
         ends = int(np.count_nonzero(opening & (data[1:-2] == ord("/"))))

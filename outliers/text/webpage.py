@@ -4,17 +4,20 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+from outliers.text.blocks import BREAK
 from outliers.text.content import Content, Extract, Problem, ReadError
+from outliers.text.continuation import MAX_TEASER_SIZE, rest_of_article
 from outliers.text.limits import MAX_MARKUP, MAX_TAGS, too_large
 from outliers.text.loading import LoadedBody
 from outliers.text.main_text import MainText, main_text
-from outliers.text.markup import html_text, parse_html, with_end_tags
+from outliers.text.markup import html_text, parse_as_written, tag_ids, with_end_tags
 from outliers.text.stand_in_markup import stand_in_by_markup
 from outliers.text.stand_ins import stand_in_by_text
 
 _MIN_TEXT_SIZE = 200
 """With fewer characters of main text than this, a page gets a second look."""
 _FALLBACK_TAGS = re.compile(r"(</?)(?:noscript|noframes|template|frameset)\b", re.IGNORECASE)
+[_META], [_TITLE] = tag_ids("meta"), tag_ids("title")
 _NO_TEXT = Problem("empty", "a page with no text")
 
 
@@ -25,6 +28,8 @@ def read_html(body: LoadedBody, extract: Extract) -> Content:
     if len(source) > MAX_TAGS and source.count(b"<") > MAX_TAGS:
         raise ReadError("too-large", f"more than {MAX_TAGS:,} tags")
     title, description, main = _read(source)
+    if main.size < MAX_TEASER_SIZE:
+        main = _with_rest_of_article(source, main)
     if main.size >= _MIN_TEXT_SIZE and extract == "main":
         return Content(main.raw_text, title, description, stand_in_by_text(title, main.raw_text))
 
@@ -52,9 +57,17 @@ def read_html(body: LoadedBody, extract: Extract) -> Content:
 
 
 def _read(html: str | bytes) -> tuple[str, str, MainText]:
-    tree = parse_html(html)
+    tree = parse_as_written(html)
     title, description = _title_and_description(tree)
     return title, description, main_text(tree.body) if tree.body else MainText("", "", 0)
+
+
+def _with_rest_of_article(source: bytes, main: MainText) -> MainText:
+    rest = rest_of_article(main.own, source)
+    if not rest:
+        return main
+    text = main.own + BREAK + rest
+    return MainText(text, text, main.size + len(rest))
 
 
 def _with_fallback_content(html: str, main: MainText) -> MainText:
@@ -70,12 +83,11 @@ def _title_and_description(tree: LexborHTMLParser) -> tuple[str, str]:
     title = None
     descriptions = []
     for node in tree.head.iter() if tree.head else ():
-        tag = node.tag
-        if tag == "meta":
-            attributes = node.attributes
-            if (attributes.get("name") or "").lower() in ("description", "keywords"):
-                descriptions.append(attributes.get("content") or "")
-        elif tag == "title":
+        tag = node.tag_id
+        if tag == _META:
+            if (node.attrs.get("name") or "").lower() in ("description", "keywords"):
+                descriptions.append(node.attrs.get("content") or "")
+        elif tag == _TITLE:
             title = title or node
     # A stray tag ends the head early, and the title then lands in the body.
     title = title or tree.css_first("body > title")

@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -82,6 +83,92 @@ def test_an_articles_heading_and_notes_stay_and_its_comments_go():
         "<div id=comments>First!</div>"
     )
     assert read(html).blocks == ("Pears", PROSE * 6, "Mostly.")
+
+
+LUNCH = "<h2>Lunch</h2><div class=menu-item>Smoked eel, $12</div><p>Barley and leek broth, $8</p>"
+RIGHTS = "<p>You may ask us to erase your booking history at any time, and free of charge.</p>"
+
+
+@pytest.mark.parametrize(
+    ("box", "is_kept"),
+    [
+        (f"<main>{{}}<div class=lunch-menu>{LUNCH}</div></main>", True),
+        (f"{{}}<div class=menu>{LUNCH}</div>", True),
+        (f"<main>{{}}<div class=cookie-policy>{RIGHTS}</div></main>", True),
+        (f"{{}}<div id=gdpr-rights><h2>Rights</h2>{RIGHTS}<a href=/>More</a></div>", True),
+        (f"{{}}<div id=gdpr><h2>Rights</h2>{RIGHTS}<button>OK</button></div>", False),
+        (f"<main>{{}}<div class=menu hidden>{LUNCH}</div></main>", False),
+        (f"<main>{{}}<div class=menu><h2>Shop</h2>{MENU}</div></main>", False),
+        (f"<main>{{}}<div class=advert>{LUNCH}</div></main>", False),
+    ],
+)
+def test_a_box_named_after_its_subject_is_kept(box, is_kept):
+    text = read(box.format(f"<p>{PROSE}</p>")).text
+    assert (text != PROSE) == is_kept
+    assert ("Smoked eel" in text or "booking history" in text) == is_kept
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<main hidden>Sign in</main><main><p>{}</p></main>",
+        "<p>A shop for all who like fruit</p><main hidden><p>{}</p></main>",
+        "<p>A shop for all who like fruit</p><div style=visibility:hidden><p>{}</p></div>",
+        "<x-page><template shadowrootmode=open><main><p>{}</p></main></template></x-page>",
+        "<body><!--$?--><template id=B:0></template><main>Loading</main><!--/$-->"
+        "<div hidden id=S:0><main><p>{}</p></main></div>",
+        "<main><div id=S:0><p>{}</p><template id=B:0></template></div></main>",
+    ],
+)
+def test_the_text_is_found_where_a_browser_will_show_it(template):
+    assert PROSE in read(template.format(PROSE)).blocks
+
+
+def test_no_mix_of_templates_breaks_the_tree():
+    chance = random.Random(4)
+    parts = [
+        *(f"<template id={kind}:{number}></template>" for kind in "BP" for number in (0, 1)),
+        *(f"<div hidden id=S:{number}>" for number in (0, 1)),
+        *["<template shadowrootmode=open>", "</template>", "<slot>", "</slot>", "<!--$?-->"],
+        *["<!--/$-->", "<main>", "</main>", "<div>", "</div>", "<nav>", "<h1>", "w ", "w "],
+    ]
+    for _ in range(1000):
+        html = "".join(chance.choices(parts, k=20))
+        assert read(html).text.count("w") <= html.count("w ")
+
+
+STORY = [
+    f"On day {day} the pickers filled {day * 7} crates before the rain came over the {hill} hill."
+    for day, hill in enumerate(["north", "south", "east", "west", "far"], 1)
+]
+
+
+def with_data(shown, data, kind="ld+json"):
+    paragraphs = "".join(f"<p>{paragraph}</p>" for paragraph in shown)
+    return f'<main>{paragraphs}</main><script type="application/{kind}">{json.dumps(data)}</script>'
+
+
+@pytest.mark.parametrize(
+    ("shown", "data", "kind"),
+    [
+        (STORY[:2], {"@graph": [{"articleBody": " ".join(STORY)}]}, "ld+json"),
+        ([], {"articleBody": " ".join(STORY)}, "ld+json"),
+        (STORY[:2], {"props": {"paragraphs": STORY}}, "json"),
+        (STORY[:2], {"body": [{"text": paragraph} for paragraph in STORY]}, "json"),
+        (STORY[:2], {"html": "".join(f"<p>{paragraph}</p>" for paragraph in STORY)}, "json"),
+        (STORY, {"articleBody": " ".join(STORY)}, "ld+json"),
+    ],
+)
+def test_the_rest_of_an_article_is_taken_from_the_pages_data(shown, data, kind):
+    assert read(with_data(shown, data, kind)).text.split() == " ".join(STORY).split()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [{"articleBody": PROSE}, {"articleBody": " ".join(STORY), "isAccessibleForFree": "False"}],
+)
+def test_data_that_no_script_would_show_is_left_out(data):
+    assert read(with_data(STORY[:2], data)).blocks == tuple(STORY[:2])
 
 
 def test_a_short_page_is_not_replaced_by_its_menu():

@@ -10,20 +10,17 @@ from selectolax.lexbor import LexborNode
 
 from outliers.text.blocks import BLOCK_TAGS
 from outliers.text.boilerplate import Role, boilerplate_words, role_of
+from outliers.text.visibility import (
+    DRAWN_TAGS,
+    HIDDEN,
+    NOT_TEXT_TAGS,
+    UNSHOWN_MATH_TAGS,
+    display_of,
+)
 from outliers.watching.changes.links import destination
 from outliers.watching.changes.snapshots import Block, Zone, digest
 
-_SILENT = {
-    "script",
-    "style",
-    "noscript",
-    "iframe",
-    "noembed",
-    "noframes",
-    "title",
-    "template",
-}
-_SILENT |= {"svg", "video", "audio", "canvas", "textarea", "-comment"}
+_SILENT = {*NOT_TEXT_TAGS, *DRAWN_TAGS, *UNSHOWN_MATH_TAGS, "-comment"}
 _CONTROLS = {"label", "select", "button"}
 _ALWAYS_RECORDS = {"li", "tr", "article"}
 _MAY_BE_RECORDS = {"div", "section", "a", "dl", "table", "details", "figure", "blockquote", "p"}
@@ -113,7 +110,7 @@ class _BlockWalker:
         return self._found
 
     def _children(self, node: LexborNode, scope: _Scope) -> list[tuple[LexborNode, _Scope]]:
-        children = [child for child in node.iter(include_text=True) if child.tag not in _SILENT]
+        children = [child for child in node.iter(include_text=True) if not _is_silent(child)]
         names = [() if child.is_text_node else _names_of(child) for child in children]
         kinds = [_kind(child, words) for child, words in zip(children, names, strict=True)]
         repeats = Counter(kinds)
@@ -191,6 +188,14 @@ def _html_block(text: str, scopes: list[_Scope]) -> HtmlBlock:
     return HtmlBlock(block, all(scope.hidden for scope in scopes), first.in_comments)
 
 
+def _is_silent(node: LexborNode) -> bool:
+    """Hidden words within a line are no part of it. A hidden block is noted as such."""
+    if node.tag in _SILENT:
+        return True
+    is_inline = node.is_element_node and node.tag not in BLOCK_TAGS
+    return is_inline and display_of(node.attributes) in HIDDEN
+
+
 def _names_of(node: LexborNode) -> tuple[str, ...]:
     attributes = node.attributes
     names = " ".join(attributes.get(key) or "" for key in ("class", "itemprop", "id"))[:200]
@@ -241,8 +246,4 @@ def _is_advert(node: LexborNode, names: tuple[str, ...]) -> bool:
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:
-    return (
-        "hidden" in attributes
-        or "display:none" in (attributes.get("style") or "").replace(" ", "")
-        or "hidden" in (attributes.get("class") or "").split()
-    )
+    return display_of(attributes) in HIDDEN or "hidden" in (attributes.get("class") or "").split()
