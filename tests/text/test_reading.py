@@ -13,6 +13,7 @@ from outliers import Document, OutliersError
 from outliers.jobs.scraping import html_of
 from outliers.text.content import Body
 from outliers.text.document import document_from
+from outliers.text.hyphens import without_line_end_hyphens
 from outliers.text.reading import read_body
 from outliers.watching.changes import take_snapshot
 
@@ -154,6 +155,51 @@ def test_markdown_is_read_without_its_markup():
     content = read_body(Body(text, "text/markdown"))
     assert (content.title, content.blocks) == ("Orchard", ("Pears", "See the guide.", "a", "b"))
     assert read_body(Body("# *Ripe* pears", "text/markdown")).title == "Ripe pears"
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\n# shown in the menu\ntitle: Pears\n---",
+        "---\r\n\r\ntags:\r\n- a\r\nTitle: >\r\n  Pears\r\n...",
+        "---\ntitle: 'Pears' # for now\nmenu:\n  title: Fruit\n---",
+        "+++\n# a comment\ntitle = 'Pears'\n[extra]\ntitle = 'Fruit'\n+++",
+    ],
+)
+def test_front_matter_is_settings_and_not_text(front):
+    content = read_body(Body(front + "\nThey are ripe.", "text/markdown"))
+    assert (content.title, content.text) == ("Pears", "They are ripe.")
+
+
+@pytest.mark.parametrize(
+    ("text", "blocks"),
+    [
+        ("---\n---\nRipe", ("Ripe",)),
+        ("---\ntitle: a: b\n---\nRipe", ("Ripe",)),
+        ("---\nPears are in season\n---\nRipe", ("Pears are in season", "Ripe")),
+    ],
+)
+def test_odd_front_matter_is_told_from_a_rule(text, blocks):
+    assert read_body(Body(text, "text/markdown")).blocks == blocks
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("well|known", "well-known"),
+        ("inter|national", "international"),
+        ("some|thing", "something"),
+        ("Anglo|Saxon", "Anglo-Saxon"),
+        ("12|year-old", "12-year-old"),
+        ("espal|iered", "espaliered"),
+        ("rootstock or root|stock", "rootstock or rootstock"),
+        ("co-op or co|op", "co-op or co-op"),
+    ],
+)
+def test_a_hyphen_at_the_end_of_a_printed_line_stays_only_in_a_compound(broken, whole):
+    sentence = "The people who look after the orchard would say that it is {} in every way."
+    printed = sentence.format(broken.replace("|", "\ufffe"))
+    assert without_line_end_hyphens(printed) == sentence.format(whole)
 
 
 def test_a_given_text_comes_back_unchanged():

@@ -5,10 +5,11 @@ from datetime import datetime
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
-from outliers.text.markup import parse_html
+from outliers.text.front_matter import split_front_matter
+from outliers.text.structured_data import StructuredData, first_text
 from outliers.watching.changes.reading import in_utc
 
-_META_NAMES = {
+_META_NAMES = (
     "article:modified_time",
     "og:updated_time",
     "datemodified",
@@ -17,13 +18,8 @@ _META_NAMES = {
     "last-modified",
     "last_modified",
     "revised",
-}
-_STRUCTURED = re.compile(r'"dateModified"\s*:\s*"([^"]{4,40})"')
-_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)\s*\n(.{0,5000}?)\n(?:---|\+\+\+)", re.DOTALL)
-_SETTING = re.compile(
-    r"^(?:lastmod|last_modified_at|last_updated?|updated|modified)\s*[:=]\s*[\"']?([^\"'\n]+)",
-    re.IGNORECASE | re.MULTILINE,
 )
+_FRONT_MATTER_KEYS = "lastmod last_modified_at last_update last_updated updated modified"
 
 
 class Claim(NamedTuple):
@@ -45,21 +41,15 @@ def claim(text: str | None, source: str) -> list[Claim]:
 
 
 def claims_in_html(html: str) -> list[Claim]:
-    tree = parse_html(html)
-    claims = []
-    for node in tree.css("meta, time[itemprop]"):
-        found = node.attributes
-        names = (found.get(key) or "" for key in ("name", "property", "itemprop", "http-equiv"))
-        if not _META_NAMES.isdisjoint(map(str.lower, names)):
-            claims += claim(found.get("content") or found.get("datetime"), "meta tag")
-    for script in tree.css('script[type="application/ld+json"]'):
-        # Further dates belong to comments or related articles.
-        if first := _STRUCTURED.search(script.text()):
-            claims += claim(first[1], "JSON-LD")
-    return claims
+    data = StructuredData(html)
+    dates = [(date, "meta tag") for name in _META_NAMES for date in data.meta.get(name, ())]
+    # An item's further dates belong to comments or related articles.
+    for items, source in (data.microdata, "meta tag"), (data.json_ld, "JSON-LD"):
+        dates += [(first_text(item, "dateModified") or "", source) for item in items]
+    return [found for date, source in dates for found in claim(date, source)]
 
 
 def claims_in_markdown(text: str) -> list[Claim]:
-    front = _FRONT_MATTER.match(text)
-    dates = _SETTING.findall(front[1]) if front else []
+    settings = split_front_matter(text)[0]
+    dates = map(settings.get, _FRONT_MATTER_KEYS.split())
     return [found for date in dates for found in claim(date, "front matter")]

@@ -1,15 +1,18 @@
 """What a page says about itself to machines, in JSON-LD and meta tags."""
 
 import html
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from lxml import etree
+
 from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.names import words_in
 from outliers.scrapers.selectors import collapsed
+from outliers.text.loading import decode_html
+from outliers.text.structured_data import StructuredData
 
 _MAX_DEPTH = 8
 _MAX_VALUES = 200
@@ -38,7 +41,11 @@ _MEANINGS = frozenset(
 def metadata_values(page: FlatTree) -> dict[str, list[str]]:
     """Return values by property, such as `og:title` or `offers.price`."""
     found: dict[str, list[str]] = defaultdict(list)
-    for name, value in (*_title_parts(page), *_meta_tags(page), *_linked_data(page)):
+    source = decode_html(page.source) if isinstance(page.source, bytes) else page.source
+    data = StructuredData(source or etree.tostring(page.root, encoding="unicode", method="html"))
+    meta = [(name, value) for name, values in data.meta.items() for value in values]
+    linked = [pair for item in data.json_ld for pair in _properties(item, (), 0)]
+    for name, value in (*_title_parts(page), *meta, *linked):
         text = collapsed(html.unescape(_TAG.sub("", value[:1000])))
         is_list = name.lower().endswith(("keywords", "tags"))
         found[name] += [part.strip() for part in text.split(",")] if is_list else [text]
@@ -64,24 +71,6 @@ def _title_parts(page: FlatTree) -> Iterator[tuple[str, str]]:
     for index in page.by_tag.get("title", [])[:1]:
         parts = re.split(r" [-|–—·»] ", page.text_of(index, 300))
         yield from (("title.start", parts[0]), ("title.end", parts[-1]))
-
-
-def _meta_tags(page: FlatTree) -> Iterator[tuple[str, str]]:
-    for index in page.by_tag.get("meta", []):
-        tag = page.elements[index]
-        if name := tag.get("property") or tag.get("name"):
-            yield name.lower(), tag.get("content", "")
-
-
-def _linked_data(page: FlatTree) -> Iterator[tuple[str, str]]:
-    for index in page.by_tag.get("script", []):
-        script = page.elements[index]
-        if "ld+json" in script.get("type", "").lower():
-            try:
-                data = json.loads(script.text or "", strict=False)
-            except (ValueError, RecursionError):
-                continue  # Sites often publish broken JSON-LD; the other evidence remains.
-            yield from _properties(data, (), 0)
 
 
 def _properties(data: Any, path: tuple[str, ...], depth: int) -> Iterator[tuple[str, str]]:
