@@ -45,7 +45,7 @@ def kind_of(file: InputFile, *, alone: bool) -> SourceKind:
     if table_format(file) != "csv":
         return "document" if b"word/" in file.head and file.head.startswith(b"PK") else "table"
     try:
-        if format_of(file.head, "", file.name) in ("html", "pdf"):
+        if format_of(file.head, "", file.name) != "text":
             return "document"
         return _kind_of_text(file, alone)
     except (ReadError, OutliersError) as error:

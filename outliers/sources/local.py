@@ -15,9 +15,11 @@ from outliers.sources.lists import read_entries
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.wacz import ARCHIVE_FOLDER, is_unpacked_wacz
 from outliers.text.content import Body, Problem
+from outliers.text.formats import FORMATS
 
 LIST_SUFFIXES = {".txt", ".list", ".lst", ".urls"}
-PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".pdf", ".docx", ".md", ".markdown", ".rst"}
+PAGE_SUFFIXES = {ending for format in FORMATS.values() for ending in format.endings}
+PAGE_SUFFIXES -= {".txt", ".text"}  # Such a file may be a list.
 # These are documents too, which the reader will skip with its reason.
 OTHER_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".mp3", ".mp4", ".doc", ".rtf"}
 PACKED_SUFFIXES = {".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz"}

@@ -14,8 +14,9 @@ from outliers.sources.items import Item
 from outliers.sources.lists import entries_of
 from outliers.sources.settings import Scope
 from outliers.text.content import Problem, ReadError
+from outliers.text.formats import format_of
 from outliers.text.limits import MAX_BYTES, too_large
-from outliers.text.loading import load_bytes
+from outliers.text.loading import LoadedBody, load_bytes
 
 MOST_BYTES = 52_428_800
 MOST_SITEMAPS = 50_000
@@ -23,19 +24,18 @@ MOST_SITEMAPS = 50_000
 _LEADING = b"\xef\xbb\xbf \t\r\n"
 _ROOT = re.compile(
     rb"(?:\s|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+"
-    rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)[\s>/]",
+    rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]",
     re.DOTALL,
 )
 _HEAD_BYTES = 16_384
 _MOST_MENDED = 1_000_000
 _LIKELY_URL = re.compile(
-    r"site-?map|(\.(xml|rss|atom)(\.gz)?|/(feed|rss|atom)/?)($|\?)|/robots\.txt$", re.IGNORECASE
+    r"site-?map|(\.(xml|rss|rdf|atom)(\.gz)?|/(feed|rss|atom)/?)($|\?)|/robots\.txt$", re.IGNORECASE
 )
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
-# Only these places count: an image's <loc> lies deeper, and a feed's own <link> less deep.
+# Only these places count: an image's <loc> lies deeper.
 _INDEXED = ["sitemapindex", "sitemap", "loc"]
-_LISTED = ["urlset", "url", "loc"], ["rss", "channel", "item", "link"]
-_ATOM_LINK = ["feed", "entry", "link"]
+_LISTED = ["urlset", "url", "loc"]
 
 
 @dataclass(slots=True)
@@ -49,7 +49,13 @@ class Sitemap:
 
 
 def is_sitemap(head: bytes) -> bool:
-    return _ROOT.match(head[:_HEAD_BYTES].lstrip(_LEADING)) is not None
+    return _ROOT.match(head[:_HEAD_BYTES].lstrip(_LEADING)) is not None or _is_feed(head)
+
+
+def _is_feed(head: bytes) -> bool:
+    with suppress(ReadError):
+        return format_of(head) == "feed"
+    return False
 
 
 def may_be_sitemap(url: str) -> bool:
@@ -65,7 +71,7 @@ def fetched_sitemap(reply: Reply) -> Sitemap | None:
     except ReadError as error:
         return Sitemap(problem=error.problem)
     if is_sitemap(data):
-        return parse_sitemap(data)
+        return parse_sitemap(data, reply.headers.get("Content-Type", ""))
     text = data.decode("utf-8-sig", errors="replace")
     if reply.final_url.endswith("/robots.txt"):
         from protego import Protego
@@ -76,10 +82,12 @@ def fetched_sitemap(reply: Reply) -> Sitemap | None:
     return Sitemap(lines) if lines and all(map(looks_like_url, lines)) else None
 
 
-def parse_sitemap(data: bytes) -> Sitemap:
+def parse_sitemap(data: bytes, content_type: str = "") -> Sitemap:
     """Keep what was read before any fault. A loose `&` and space before the XML are forgiven."""
     if len(data) > MAX_BYTES:
         return Sitemap(problem=too_large(MAX_BYTES, "in size").problem)
+    if _is_feed(data):
+        return _feed_sitemap(LoadedBody(data, "feed", content_type))
     found = Sitemap()
     path: list[str] = []
     text: list[str] = []
@@ -88,11 +96,9 @@ def parse_sitemap(data: bytes) -> Sitemap:
     def start(name: str, attributes: dict[str, str]) -> None:
         path.append(name.rpartition(":")[2])
         text.clear()
-        if path == _ATOM_LINK and attributes.get("rel", "alternate") == "alternate":
-            found.pages += filter(None, [attributes.get("href", "").strip()])
 
     def end(name: str) -> None:
-        if (path == _INDEXED or path in _LISTED) and (url := "".join(text).strip()):
+        if path in (_INDEXED, _LISTED) and (url := "".join(text).strip()):
             (found.sitemaps if path == _INDEXED else found.pages).append(url)
         if len(path) == 3:
             entry[path[2]] = "".join(text).strip()
@@ -114,6 +120,21 @@ def parse_sitemap(data: bytes) -> Sitemap:
     except (expat.ExpatError, ValueError, LookupError) as error:
         found.problem = Problem("unreadable", f"not a valid sitemap: {error}")
     return found
+
+
+def _feed_sitemap(body: LoadedBody) -> Sitemap:
+    from outliers.text.feed import parse_feed  # feedparser is slow to import.
+
+    try:
+        feed = parse_feed(body)
+    except ReadError as error:
+        return Sitemap(problem=error.problem)
+    linked = [item for item in feed.items if item.link]
+    return Sitemap(
+        [item.link for item in linked],
+        problem=feed.problem or (None if linked else Problem("empty", "a feed that links no page")),
+        modified={item.link: item.date.isoformat() for item in linked if item.date},
+    )
 
 
 def sitemap_items(

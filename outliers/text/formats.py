@@ -17,10 +17,14 @@ class Format(NamedTuple):
     is_binary: bool = False
 
 
-_PROLOG = rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*+>|<!--.*?-->)*+"
+_PROLOG = rb"(?:\xef\xbb\xbf|\s|<\?[^>]*+>|<!--.*?-->)*+"
 _HTML_START = _PROLOG + rb"(?i:<(?:!doctype\s+html|html|head|body)[\s>])"
 # PDF readers accept a few stray lines before the header, such as a script's warning.
 _PDF_START = rb"\W*%PDF-\d|(?:[^%]*+%)+?PDF-\d\.\d\s+%[\x80-\xff]{4}"
+_FEED_START = (
+    _PROLOG + rb"(?:<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>" + _PROLOG + rb")?<(?:\w+:)?"
+    rb"(?:rss[\s>]|feed[\s>].*?(?:/2005/Atom|<entry[\s>])|RDF\s.*?(?:/rss/1\.0/|/rdf/simple/))"
+)
 
 FORMATS = {
     "pdf": Format(
@@ -36,6 +40,7 @@ FORMATS = {
         media_types=("text/html", "application/xhtml+xml"),
         endings=(".html", ".htm", ".xhtml", ".shtml"),
     ),
+    "feed": Format("a feed", "outliers.text.feed:read_feed", _FEED_START),
     "markdown": Format(
         "Markdown",
         "outliers.text.markdown:read_markdown",
@@ -45,7 +50,8 @@ FORMATS = {
     "text": Format("text", "outliers.text.plain:read_plain", endings=(".txt", ".text", ".rst")),
 }
 
-_HEAD_SIZE = 1024
+_HEAD_SIZE = 16_384
+_BINARY_HEAD_SIZE = 1024
 _STARTS = {name: re.compile(format.start, re.DOTALL) for name, format in FORMATS.items()}
 # A binary format is known by its first bytes alone: report.pdf may well be an error page.
 _TEXT_FORMATS = {name: format for name, format in FORMATS.items() if not format.is_binary}
@@ -79,10 +85,13 @@ def format_of(data: bytes | str, content_type: str = "", name: str = "") -> str:
     if not is_decoded and (head.startswith(_UTF16_BOMS) or _is_bare_utf16(head, content_type)):
         head, is_decoded = head.decode("utf-16", "replace").encode(), True
     for format in _TEXT_FORMATS if is_decoded else FORMATS:
-        if _STARTS[format].match(head):
+        size = _BINARY_HEAD_SIZE if FORMATS[format].is_binary else _HEAD_SIZE
+        if _STARTS[format].match(head, 0, size):
             return format
     if not is_decoded:
-        _refuse_binary(head, is_called_html="html" in content_type + _ending(name))
+        _refuse_binary(
+            head[:_BINARY_HEAD_SIZE], is_called_html="html" in content_type + _ending(name)
+        )
     return _declared_format(head, content_type.partition(";")[0].strip().lower(), _ending(name))
 
 

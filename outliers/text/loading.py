@@ -15,6 +15,7 @@ from outliers.text.formats import format_of
 from outliers.text.limits import MAX_BYTES, MAX_MARKUP, too_large, unpacked
 
 _GZIP_START = b"\x1f\x8b\x08"
+_MARKUP_FORMATS = ("html", "feed")
 _MAX_GZIP_LAYERS = 2  # Some servers compress a .gz file again.
 
 
@@ -29,7 +30,7 @@ class LoadedBody(NamedTuple):
     def as_text(self) -> str:
         if isinstance(self.data, str):
             return self.data
-        if self.format == "html":
+        if self.format in _MARKUP_FORMATS:
             return decode_html(self.data, self.content_type)
         encoding = encoding_of(self.data, self.content_type)
         return to_unicode(self.data, encoding).removeprefix("\ufeff")
@@ -59,9 +60,9 @@ def load_body(body: Body) -> LoadedBody:
 
 
 def load_html(body: Body) -> str | None:
-    """Return a page's markup, or nothing if it is in another format. May raise `ReadError`."""
+    """Return the markup that selectors work on, if the format has any. May raise `ReadError`."""
     loaded = load_body(body)
-    if loaded.format != "html":
+    if loaded.format not in _MARKUP_FORMATS:
         return None
     html = loaded.as_text()
     if len(html) > MAX_MARKUP:

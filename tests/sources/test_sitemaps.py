@@ -85,6 +85,20 @@ def test_a_feed_is_a_sitemap(site, path, feed):
     assert outcomes(load(site.url(path))) == [(site.url("/a"), "alpha"), (site.url("/b"), "beta")]
 
 
+def test_a_feed_in_another_encoding_gives_its_links_and_dates():
+    item = (
+        "<item><title>梨</title><guid>http://a.test/梨</guid><pubDate>1 May 2024</pubDate></item>"
+    )
+    feed = f'<?xml version="1.0" encoding="Shift_JIS"?><rss><channel>{item}</channel></rss>'
+    found = parse_sitemap(feed.encode("shift_jis"))
+    assert found.modified == {"http://a.test/梨": "2024-05-01T00:00:00+00:00"}
+    assert (found.pages, found.problem) == (["http://a.test/梨"], None)
+
+
+def test_a_feed_without_links_says_so():
+    assert parse_sitemap(b"<rss><channel><item/></channel></rss>").problem.kind == "empty"
+
+
 def test_other_xml_is_no_sitemap():
     assert not is_sitemap(b"<recipe><feed>oats</feed><urlset/></recipe>")
 

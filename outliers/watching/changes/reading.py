@@ -11,13 +11,13 @@ from pathlib import Path
 from outliers.errors import OutliersError
 from outliers.text.content import Body, Content, ReadError
 from outliers.text.limits import MAX_BYTES
-from outliers.text.loading import load_bytes, load_html
+from outliers.text.loading import LoadedBody, load_body, load_bytes, load_html
 from outliers.text.markup import parse_html, with_end_tags
 from outliers.text.problems import Problem
 from outliers.text.reading import read_body
 from outliers.watching.changes.html_blocks import HtmlBlock, html_blocks
 from outliers.watching.changes.json_blocks import is_json_path, json_blocks, parse_path, select
-from outliers.watching.changes.links import host_of
+from outliers.watching.changes.links import destination, host_of
 from outliers.watching.changes.pagination import is_paged
 from outliers.watching.changes.snapshots import Block, Snapshot
 
@@ -84,6 +84,8 @@ def _json_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapsho
 
 
 def _text_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapshot:
+    if not selector and (loaded := load_body(body)).format == "feed":
+        return _feed_snapshot(empty, loaded, host_of(body.name))
     content = read_body(body)
     snapshot = replace(empty, title=content.title, blocks=tuple(map(Block, content.blocks)))
     problem = content.problem
@@ -96,6 +98,21 @@ def _text_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapsho
         blocks = _selected_blocks(html or "", selector, host_of(body.name)) if usable else ()
         return replace(snapshot, blocks=blocks, problem=None if blocks else problem or _MISSING)
     return snapshot if html is None else _page_snapshot(snapshot, html, content, body.name)
+
+
+def _feed_snapshot(empty: Snapshot, body: LoadedBody, host: str) -> Snapshot:
+    from outliers.text.feed import parse_feed  # feedparser is slow to import.
+
+    feed = parse_feed(body)
+    blocks = [Block(feed.title, tag="h1")]
+    for number, item in enumerate(feed.items):
+        links = tuple(filter(None, [item.link and destination(item.link, host)]))
+        blocks.append(Block(item.title, tag="h2", place="title", records=(number,), links=links))
+        blocks += (
+            Block(line, tag="p", place="text", records=(number,)) for line in item.text.split("\n")
+        )
+    shown = tuple(block for block in blocks if block.text)
+    return replace(empty, title=feed.title, blocks=shown, problem=feed.problem)
 
 
 def _page_snapshot(snapshot: Snapshot, html: str, content: Content, url: str) -> Snapshot:
