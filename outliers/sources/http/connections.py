@@ -3,6 +3,9 @@
 A socket timeout starts afresh with each byte, so a server that drips never trips it. Here every
 read gets only the time that is left. Addresses are checked where they are dialled, so a name
 cannot resolve one way for the check and another way for the connection.
+
+No public hook sees the address or an interim status, so this overrides `_new_conn` of urllib3 and
+`_read_status` of http.client. `tests/test_private_seams.py` holds both.
 """
 
 import contextlib
@@ -106,6 +109,11 @@ class _TimedResponse(http.client.HTTPResponse):
 class _Connection(HTTPConnection):
     response_class = _TimedResponse
     _address = ""
+
+    def connect(self) -> None:
+        super().connect()
+        if not self._address:  # Nothing may be sent on a connection that was not checked.
+            raise RuntimeError("this release of urllib3 does not call _new_conn; use an older one")
 
     def _new_conn(self) -> socket.socket:
         limits = LIMITS.get()
