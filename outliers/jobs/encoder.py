@@ -93,10 +93,10 @@ def _session(graph: Path, data: dict[str, Path]) -> Any:
     options.intra_op_num_threads = 1
     try:
         return onnxruntime.InferenceSession(graph, options, providers)
-    except Exception as error:
+    except Exception:
         # Some releases refuse the links of Hugging Face's cache. Other links stay refused.
         in_cache = all("blobs" in file.parts[-3:-1] for file in data.values())
-        if not (data and in_cache and "escapes" in str(error)):
+        if not (data and in_cache):
             raise
     contents = [np.memmap(file, mode="r") for file in data.values()]
     sizes = [len(content) for content in contents]

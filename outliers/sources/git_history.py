@@ -12,11 +12,7 @@ from outliers.errors import OutliersError
 
 ENDINGS = (".html", ".htm", ".xhtml", ".md", ".markdown", ".mdx", ".txt", ".rst", ".adoc")
 _FILE_MODES = ("100644", "100755")
-_ADVICE = {
-    "safe.directory": "it belongs to another user; if you trust it, add it to git's safe.directory",
-    "not a git repository": "it is not in a repository; leave out --git for dated copies",
-    "object name HEAD": "it has no commits yet",
-}
+_NO_REPOSITORY = "it is not in a repository; leave out --git for dated copies"
 
 
 class Revision(NamedTuple):
@@ -58,7 +54,11 @@ class Repository:
         if not path.exists():
             raise OutliersError(f"cannot read {path}: there is no such file or folder")
         folder = path if path.is_dir() else path.resolve().parent
-        top = os.fsdecode(_git(folder, "rev-parse", "--show-toplevel"))
+        # Where there is a repository, git's own words say best what is wrong with it.
+        has_one = any((one / ".git").exists() for one in (folder, *folder.resolve().parents))
+        cause = "" if has_one else _NO_REPOSITORY
+        top = os.fsdecode(_git(folder, "rev-parse", "--show-toplevel", cause=cause))
+        _git(folder, "rev-parse", "--verify", "HEAD", cause="it has no commits yet")
         return cls(Path(top.rstrip("\r\n")).resolve())
 
     @property
@@ -196,7 +196,8 @@ def _in_order(edits: list[_Edit], head: str) -> list[Revision]:
     return revisions
 
 
-def _git(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> bytes:
+def _git(folder: Path, *arguments: str, lines: Iterable[str] = (), cause: str = "") -> bytes:
+    """`cause` explains a failure, in place of what git says."""
     # Within a hook these name the hook's repository, wherever the folder is.
     environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
@@ -210,8 +211,6 @@ def _git(folder: Path, *arguments: str, lines: Iterable[str] = ()) -> bytes:
     except FileNotFoundError as error:
         raise OutliersError("--git needs the git program; install it") from error
     if done.returncode:
-        said = done.stderr.decode(errors="replace").strip()
-        known = (advice for sign, advice in _ADVICE.items() if sign in said)
-        cause = next(known, said.partition("\n")[0].removeprefix("fatal: "))
+        cause = cause or " ".join(done.stderr.decode(errors="replace").split())
         raise OutliersError(f"cannot read the git history of {folder}: {cause}")
     return done.stdout

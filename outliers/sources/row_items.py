@@ -25,6 +25,17 @@ _MAX_CACHED_SHAPES = 1_000
 _MIN_PROSE_CHARACTERS = 20
 
 
+class NoContentColumnError(OutliersError):
+    """Its `cause` serves a command that has no options for columns, and so needs other advice."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause}; name one with --text-column, --html-column or --url-column"
+
+
 @dataclass(frozen=True, slots=True)
 class ColumnRoles:
     """Which of a row's columns hold what."""
@@ -102,9 +113,8 @@ def _roles_by_shape(
                 f"{file.label} is one object, with its rows under {shortened(name, 30)!r}; "
                 "give that array alone"
             )
-    raise OutliersError(
-        f"{file.label} has no column of text, HTML or URLs (its columns are {known}); "
-        "name one with --text-column, --html-column or --url-column"
+    raise NoContentColumnError(
+        f"{file.label} has no column of text, HTML or URLs (its columns are {known})"
     )
 
 

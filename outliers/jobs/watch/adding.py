@@ -12,7 +12,7 @@ from outliers.sources.http.addresses import looks_like_url, normal_url, without_
 from outliers.sources.inputs import InputFile
 from outliers.sources.lists import read_entries
 from outliers.sources.opening import Source
-from outliers.sources.row_items import row_items
+from outliers.sources.row_items import NoContentColumnError, row_items
 from outliers.sources.settings import SourceSettings
 from outliers.store.opening import Store
 from outliers.watching.records import Rules, Watch
@@ -82,9 +82,8 @@ def _entries(name: str) -> Iterator[tuple[str, str]]:
 def _table_entries(file: InputFile) -> Iterator[tuple[str, str]]:
     try:
         items = list(row_items(file, SourceSettings()))
-    except OutliersError as error:
-        cause, advice, _ = str(error).partition("; name one with --")  # `add` has no such option.
-        raise OutliersError(cause + ('; head one of them "url"' if advice else "")) from error
+    except NoContentColumnError as error:
+        raise OutliersError(f'{error.cause}; head one of them "url"') from error
     for item in items:
         if not item.url:
             raise OutliersError(f"{file.label}, line {item.line}: no URL; nothing was added")

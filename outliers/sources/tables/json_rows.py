@@ -9,6 +9,7 @@ from outliers.errors import OutliersError
 from outliers.sources.inputs import MAX_ROW_CHARACTERS, InputFile
 from outliers.sources.tables.rows import BARE_VALUE, Row
 
+_OPEN_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+\\?', re.DOTALL)
 _CHUNK = 1_000_000
 _SPACE = re.compile(r"[\s\ufeff]*")
 # Raw tabs in a string break the standard, but leave no doubt about what is meant.
@@ -82,8 +83,10 @@ class _Scanner:
             try:
                 value, end = _decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                cut = error.pos > len(self._text) - 16 or error.msg.startswith("Unterminated")
-                if cut and self._read_more():
+                near_end = error.pos > len(self._text) - 16
+                if (
+                    near_end or _OPEN_STRING.fullmatch(self._text, error.pos)
+                ) and self._read_more():
                     continue
                 raise self.error(_describe(error), error.pos) from error
             except (ValueError, RecursionError) as error:
