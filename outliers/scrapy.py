@@ -114,7 +114,7 @@ class VerifyItems:
         self._set("status", verdict.status)
         for name, field in verdict.fields.items():
             self._set(f"fields/{name}", field.status)
-        lines = [f"{verdict.status}: {reports.headline(verdict)}", *reports.faults(verdict)]
+        lines = [f"{verdict.status}: {reports.headline(verdict)}", *reports.field_reasons(verdict)]
         if not self._profile.runs and self._learns:
             lines.append(f"There is no good run yet; the first goes to {self._against}")
         for line in lines:

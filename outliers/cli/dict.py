@@ -3,7 +3,7 @@
 import click
 
 from outliers.cli.bundling import choice
-from outliers.cli.output_options import format_option, sparing_other_kinds
+from outliers.cli.output_options import format_option, refuse_other_suffixes
 from outliers.cli.rank_options import JOBS_OPTION, LANGUAGE_OPTION, shown_reading
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
@@ -37,7 +37,7 @@ def command() -> None:
 @click.option(
     "--output",
     "-o",
-    callback=sparing_other_kinds(".txt"),
+    callback=refuse_other_suffixes(".txt"),
     required=True,
     metavar="FILE",
     help="Where to save it.",

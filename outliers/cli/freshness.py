@@ -8,7 +8,7 @@ import click
 
 from outliers.cli.bundling import choice
 from outliers.cli.freshness_options import METRIC_OPTION, named_numbers
-from outliers.cli.output_options import REPORT_OPTION, format_option, sparing_other_kinds
+from outliers.cli.output_options import REPORT_OPTION, format_option, refuse_other_suffixes
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.watch.options import STORE_OPTION, duration, time_from
 from outliers.files import require_apart, write_text
@@ -73,7 +73,7 @@ _BASE_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/.*)?", r
 )
 @click.option(
     "--sitemap",
-    callback=sparing_other_kinds(".xml"),
+    callback=refuse_other_suffixes(".xml"),
     metavar="FILE.xml",
     help="Write a sitemap with honest lastmod values.",
 )

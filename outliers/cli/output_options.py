@@ -10,7 +10,7 @@ from outliers.cli.bundling import Option, choice
 _OTHER_SUFFIXES = {".txt", ".toml", ".xml", ".warc", ".gz", ".sqlite", ".py"}
 
 
-def sparing_other_kinds(*endings: str) -> Callable[..., str | None]:
+def refuse_other_suffixes(*endings: str) -> Callable[..., str | None]:
     """Make an option refuse to replace a file that, by its name, is not of the kind it writes."""
 
     def check(ctx: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -30,7 +30,7 @@ def sparing_other_kinds(*endings: str) -> Callable[..., str | None]:
 
 REPORT_OPTION = click.option(
     "--report",
-    callback=sparing_other_kinds(".html", ".htm"),
+    callback=refuse_other_suffixes(".html", ".htm"),
     metavar="FILE.html",
     help="Also write a report to open in a browser.",
 )

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from outliers.ranking.findings import Ranking
     from outliers.sources.loading import Documents
 
-MOST_PAIRED = 100
+MAX_PAIRED = 100
 _TO_GET_MORE = {
     "url": "add --crawl for its site, or name its sitemap",
     "document": "a folder, a list of URLs or paths, or a CSV or JSONL file with a text in each row",
@@ -171,10 +171,8 @@ def _print_pairs(outcome: "Outcome", form: str) -> None:
     import numpy as np
 
     findings = [finding for finding in outcome.ranking if finding.duplicate_of is None]
-    if len(findings) > MOST_PAIRED:
-        raise OutliersError(
-            f"--pairs prints at most {MOST_PAIRED} documents, not {len(findings):,}"
-        )
+    if len(findings) > MAX_PAIRED:
+        raise OutliersError(f"--pairs prints at most {MAX_PAIRED} documents, not {len(findings):,}")
     rows = {page.id: row for row, page in enumerate(outcome.collection.pages)}
     z = outcome.scores.pairwise_z(np.array([rows[finding.id] for finding in findings]))
     print_pairs(findings, z.tolist(), form)

@@ -12,7 +12,7 @@ from outliers.cli.output_options import (
     REPORT_OPTION,
     format_option,
     notify_option,
-    sparing_other_kinds,
+    refuse_other_suffixes,
 )
 from outliers.cli.sections import SectionedCommand
 from outliers.errors import OutliersError
@@ -61,7 +61,7 @@ class Options:
 )
 @click.option(
     "--save-profile",
-    callback=sparing_other_kinds(".json"),
+    callback=refuse_other_suffixes(".json"),
     metavar="FILE",
     help="Save the profile of GOOD, with the rules.",
 )

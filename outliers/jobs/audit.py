@@ -13,11 +13,10 @@ from outliers.sources.inputs import InputFile, as_input
 from outliers.sources.lists import read_list
 from outliers.sources.local import PAGE_SUFFIXES
 from outliers.sources.opening import is_shard
-from outliers.sources.small_tables import cell_text
 from outliers.sources.tables import Row, find_column, read_rows, table_format
-from outliers.sources.tables.grids import holds_url, is_blank
+from outliers.sources.tables.grids import holds_url
 from outliers.sources.tables.reading import TABLE_SUFFIXES
-from outliers.sources.tables.rows import BARE_VALUE
+from outliers.sources.tables.rows import BARE_VALUE, cell_text, is_blank
 from outliers.text.document import Skipped, problem_of, referrer_of
 
 # A healthy site has a log-in page or two, and now and then a request fails.

@@ -15,7 +15,7 @@ from outliers.cores import usable_cores
 from outliers.errors import OutliersError
 from outliers.jobs.external_data import data_names
 from outliers.jobs.model_files import POOLING, TOKENIZER, WEIGHTS, extra, first_line, model_folder
-from outliers.store.embeddings import cached_embeddings, keep_embeddings
+from outliers.store.embeddings import cached_embeddings, save_embeddings
 
 MOST_TOKENS = 256
 _TEXTS_BETWEEN_SAVES = 256
@@ -46,7 +46,7 @@ class Encoder:
                     *missing[start : start + _TEXTS_BETWEEN_SAVES], strict=True
                 )
                 new = dict(zip(new_keys, pool.map(runtime.embed, new_texts), strict=True))
-                keep_embeddings(new)
+                save_embeddings(new)
                 vectors |= new
         return np.array([np.frombuffer(vectors[key], np.float32) for key in keys], dtype=float)
 

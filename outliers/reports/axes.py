@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-_MOST_STEPS = 6
+_MAX_STEPS = 6
 _DAY = 86_400
 
 
@@ -20,7 +20,7 @@ class Axis:
     def of_numbers(cls, title: str, low: float, high: float, *, whole: bool = False) -> "Axis":
         """Widen the range to round numbers. With `whole`, mark no fractions."""
         high = high if high > low else low + 1
-        rough = max((high - low) / _MOST_STEPS, whole)
+        rough = max((high - low) / _MAX_STEPS, whole)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
         first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))

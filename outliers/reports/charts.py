@@ -69,7 +69,7 @@ class Bars(Layer):
                 # One page among a million must still show.
                 height = max(y.share(bar.base + bar.height) - bottom, 1.2)
                 box = _percent(x=left, y=100 - bottom - height, width=width, height=height)
-                yield _tag("rect", _tip(bar.tip), **box)
+                yield _tag("rect", _tooltip(bar.tip), **box)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Dots(Layer):
     def marks(self, x: Axis, y: Axis) -> Iterator[Markup]:
         for point, tip, anchor in zip_longest(self.points, self.tips, self.anchors):
             centre = _percent(cx=x.share(point[0]), cy=100 - y.share(point[1]))
-            dot = _tag("circle", _tip(tip), r=self.radius, **centre)
+            dot = _tag("circle", _tooltip(tip), r=self.radius, **centre)
             yield _tag("a", dot, href=f"#{anchor}", tabindex=-1) if anchor else dot
 
     def key(self) -> Markup:
@@ -91,7 +91,7 @@ class Dots(Layer):
 
 
 @dataclass(frozen=True)
-class Rule(Layer):
+class VerticalRule(Layer):
     """An upright line with a few words beside it."""
 
     at: float
@@ -105,7 +105,7 @@ class Rule(Layer):
 
 
 @dataclass(frozen=True)
-class Words(Layer):
+class Labels(Layer):
     """Labels within the plot."""
 
     labels: Sequence[tuple[Point, str]]
@@ -119,11 +119,11 @@ class Words(Layer):
 
 def chart(description: str, x: Axis, y: Axis, *layers: Layer, height: int = 240) -> Markup:
     """Return a chart with its legend. `description` is what a screen reader says of it."""
-    marks = [_painted(layer, *layer.marks(x, y)) for layer in layers]
+    marks = [_coloured(layer, *layer.marks(x, y)) for layer in layers]
     size = f"height:{height}px"
     plot = _tag("svg", *_grid(x, y), *marks, role="img", aria_label=description, style=size)
     keys = [
-        _tag("span", _tag("svg", _painted(layer, layer.key()), aria_hidden="true"), layer.name)
+        _tag("span", _tag("svg", _coloured(layer, layer.key()), aria_hidden="true"), layer.name)
         for layer in layers
         if layer.name
     ]
@@ -147,7 +147,7 @@ def _grid(x: Axis, y: Axis) -> Iterator[Markup]:
         yield _tag("text", text, dy=17, text_anchor=side, **_percent(x=x.share(value), y=100))
 
 
-def _painted(layer: Layer, *marks: Markup) -> Markup:
+def _coloured(layer: Layer, *marks: Markup) -> Markup:
     return _tag("g", *marks, style=f"color:var(--{layer.colour})")
 
 
@@ -155,7 +155,7 @@ def _percent(**places: float) -> dict[str, str]:
     return {name: f"{round(place, 2):g}%" for name, place in places.items()}
 
 
-def _tip(text: str | None) -> str:
+def _tooltip(text: str | None) -> str:
     return _tag("title", text) if text else ""
 
 

@@ -21,16 +21,16 @@ from outliers.reports.scorecards import Scorecard
 from outliers.reports.terminal import plain
 
 # Each method has its own dashes too, for print and for eyes that confuse the colours.
-_PENS = {
+_LINE_STYLES = {
     "adaptive": ("accent", "none"),
     "paper": ("broken", "7 3"),
     "ngram": ("warning", "9 3 2 3"),
     "semantic": ("ok", "3 2"),
     "perfect": ("line", "none"),
 }
-_BASELINE_PEN = ("muted", "2 4")
-_MOST_POINTS = 500
-_LEAST_DEPTH = 20
+_BASELINE_STYLE = ("muted", "2 4")
+_MAX_POINTS = 500
+_MIN_DEPTH = 20
 _RECALL, _PRECISION = Axis.of_numbers("recall", 0, 1), Axis.of_numbers("precision", 0, 1)
 
 
@@ -83,11 +83,11 @@ def _ranking_figures(evaluation: Evaluation) -> list[Figure]:
     lines = [_line(name, _steps(curve)) for name, curve in curves.items()]
     lines.append(_line("chance", [(0, share), (1, share)]))
     cuts = [
-        Dots([(flags.recall, flags.precision)], [name], radius=6, colour=_PENS[name][0])
+        Dots([(flags.recall, flags.precision)], [name], radius=6, colour=_LINE_STYLES[name][0])
         for name, result in evaluation.results.items()
         if (flags := result.confusion).recall is not None and flags.precision is not None
     ]
-    places = np.arange(1, min(max(3 * outliers, _LEAST_DEPTH), len(labels)) + 1)
+    places = np.arange(1, min(max(3 * outliers, _MIN_DEPTH), len(labels)) + 1)
     found = {"perfect": np.minimum(places, outliers)}
     found |= {name: curve.found[: len(places)] for name, curve in curves.items()}
     return [
@@ -143,7 +143,7 @@ def _series_chart(trials: Sequence[Trial]) -> Markup:
         name: [(trial.documents, trial.found[name] / trial.outliers) for trial in trials]
         for name in trials[0].found
     }
-    dots = [Dots(points, radius=3, colour=_PENS[name][0]) for name, points in rates.items()]
+    dots = [Dots(points, radius=3, colour=_LINE_STYLES[name][0]) for name, points in rates.items()]
     rates["chance"] = [(trial.documents, trial.chance / trial.outliers) for trial in trials]
     x = Axis.of_numbers("documents", 0, trials[-1].documents, whole=True)
     lines = [_line(name, points) for name, points in rates.items()]
@@ -159,10 +159,10 @@ def _steps(curve: Curve) -> list[Point]:
 
 
 def _points(across: np.ndarray, up: np.ndarray) -> list[Point]:
-    kept = np.linspace(0, len(across) - 1, min(len(across), _MOST_POINTS)).round().astype(int)
+    kept = np.linspace(0, len(across) - 1, min(len(across), _MAX_POINTS)).round().astype(int)
     return list(zip(across[kept].tolist(), up[kept].tolist(), strict=True))
 
 
 def _line(name: str, points: Sequence[Point]) -> Line:
-    colour, dashes = _PENS.get(name, _BASELINE_PEN)
+    colour, dashes = _LINE_STYLES.get(name, _BASELINE_STYLE)
     return Line(points, dashes=dashes, name=name, colour=colour)

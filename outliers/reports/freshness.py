@@ -27,7 +27,7 @@ _SHOWN_AUTHORS = 10
 _UNITS = (("years", 365.25 * 86_400), ("days", 86_400), ("h", 3600), ("min", 60))
 
 
-def span(length: timedelta | float) -> str:
+def format_duration(length: timedelta | float) -> str:
     seconds = length.total_seconds() if isinstance(length, timedelta) else length
     for unit, size in _UNITS:
         if seconds >= 2 * size:
@@ -35,12 +35,12 @@ def span(length: timedelta | float) -> str:
     return f"{seconds:.0f} s"
 
 
-def effort(seconds: float) -> str:
+def format_effort(seconds: float) -> str:
     """Work is counted in hours, never in days of 24."""
-    return f"{seconds / 3600:,.0f} h" if seconds > 36_000 else span(seconds)
+    return f"{seconds / 3600:,.0f} h" if seconds > 36_000 else format_duration(seconds)
 
 
-def when(time: datetime) -> str:
+def format_time(time: datetime) -> str:
     return time.strftime("%Y-%m-%d %H:%M")
 
 
@@ -49,10 +49,14 @@ def notes_on(page: DatedPage) -> str:
     if page.gone:
         notes.append("the page is gone now")
     if page.overstated and page.claim:
-        ahead = span(page.claim.time - page.effective)
+        ahead = format_duration(page.claim.time - page.effective)
         notes.append(f"its {page.claim.source} claims {page.claim.time:%Y-%m-%d}, {ahead} newer")
     if page.copy:
-        lag = "older than the history" if page.copy.lag is None else f"{span(page.copy.lag)} off"
+        lag = (
+            "older than the history"
+            if page.copy.lag is None
+            else f"{format_duration(page.copy.lag)} off"
+        )
         notes.append(f"the copy is {'' if page.copy.good_enough else 'not '}good enough: {lag}")
     return "; ".join(notes)
 
@@ -61,11 +65,11 @@ def page_row(page: DatedPage) -> dict[str, Any]:
     return {
         "id": page.id,
         "versions": len(page.versions),
-        "last_modified": exact(page.last_modified),
-        "effective": exact(page.effective),
-        "incremental": exact(page.incremental),
-        "up_to_date": exact(page.up_to_date) if page.up_to_date else None,
-        "claimed": exact(page.claim.time) if page.claim else None,
+        "last_modified": iso_time(page.last_modified),
+        "effective": iso_time(page.effective),
+        "incremental": iso_time(page.incremental),
+        "up_to_date": iso_time(page.up_to_date) if page.up_to_date else None,
+        "claimed": iso_time(page.claim.time) if page.claim else None,
         "claimed_by": page.claim.source if page.claim else None,
         "overstated": page.overstated,
         "gone": page.gone,
@@ -91,7 +95,7 @@ def survey_json(survey: Survey) -> dict[str, Any]:
 def _contributions(page: DatedPage) -> list[dict[str, Any]]:
     return [
         {
-            "time": exact(version.time),
+            "time": iso_time(version.time),
             "author": version.author or None,
             "share": round(version.share, 6),
             "nodes": version.nodes._asdict(),
@@ -101,7 +105,7 @@ def _contributions(page: DatedPage) -> list[dict[str, Any]]:
     ]
 
 
-def exact(time: datetime) -> str:
+def iso_time(time: datetime) -> str:
     return time.isoformat(timespec="seconds")
 
 
@@ -112,7 +116,7 @@ def print_survey(survey: Survey, *, versions: bool) -> None:
         _print_versions(page)
     if authors := survey.effort_by_author():
         print()
-        rows = [(effort(seconds), name) for name, seconds in authors[:_SHOWN_AUTHORS]]
+        rows = [(format_effort(seconds), name) for name, seconds in authors[:_SHOWN_AUTHORS]]
         print_table([Column("effort", "right", wrap=False), Column("author")], rows)
         if len(rows) < len(authors):
             print(f"--format json and --report show {len(authors) - len(rows):,} more.")
@@ -127,7 +131,7 @@ def _print_pages(pages: list[DatedPage]) -> None:
     is_long = max(page.last_modified for page in pages) - pages[0].versions[0].time > timedelta(60)
     rows = [
         [
-            *(when(getattr(page, key))[: 10 if is_long else None] for key in dates.values()),
+            *(format_time(getattr(page, key))[: 10 if is_long else None] for key in dates.values()),
             len(page.versions),
             page.id,
         ]
@@ -144,10 +148,10 @@ def _print_versions(page: DatedPage) -> None:
     authored = any(version.author for version in page.versions)
     rows = [
         [
-            when(version.time),
+            format_time(version.time),
             f"{version.share:.1%}",
             *(f"{count:,}" for count in version.nodes),
-            effort(version.effort),
+            format_effort(version.effort),
             *[version.author] * authored,
         ]
         for version in page.versions

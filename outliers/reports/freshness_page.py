@@ -8,7 +8,7 @@ from outliers.files import PathLike
 from outliers.jobs.freshness import DatedPage, Survey
 from outliers.reports.axes import Axis
 from outliers.reports.charts import Dots, Line, Point, chart
-from outliers.reports.freshness import effort, notes_on, summary, when
+from outliers.reports.freshness import format_effort, format_time, notes_on, summary
 from outliers.reports.pages import write_page
 
 
@@ -21,8 +21,8 @@ def write_freshness_page(survey: Survey, path: PathLike) -> None:
         authors=survey.effort_by_author(),
         figure=_figure,
         notes_on=notes_on,
-        effort=effort,
-        when=when,
+        format_effort=format_effort,
+        format_time=format_time,
     )
 
 
@@ -33,7 +33,10 @@ def _figure(page: DatedPage) -> Markup:
     )
     modified = [version.time.timestamp() for version in page.versions if version.nodes.total]
     modified = modified or times[:1]
-    tips = [f"{when(stage.time)}: effective {when(stage.effective)}" for stage in page.stages]
+    tips = [
+        f"{format_time(stage.time)}: effective {format_time(stage.effective)}"
+        for stage in page.stages
+    ]
     # The lines run on a little, or their last values would hide behind each other at the edge.
     across = Axis.of_times("Time of the version", times[0], times[-1])
     end = across.high + (across.high - across.low) / 8

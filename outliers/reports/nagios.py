@@ -11,7 +11,7 @@ State = Literal["ok", "warning", "broken"]
 _STATES = {"ok": ("OK", 0), "warning": ("WARNING", 1), "broken": ("CRITICAL", 2)}
 _SUMMARY_WIDTH = 200
 _DETAIL_WIDTH = 400
-_MOST_BYTES = 4000  # Nagios reads 4 KB of a plugin's output.
+_MAX_BYTES = 4000  # Nagios reads 4 KB of a plugin's output.
 
 
 class Metric(NamedTuple):
@@ -33,7 +33,7 @@ def print_nagios(
     if data := " ".join(map(_performance, metrics)):
         line += f" | {data}"
     print(line)
-    room = _MOST_BYTES - len(line.encode())
+    room = _MAX_BYTES - len(line.encode())
     for detail in details:
         line = _text(detail, _DETAIL_WIDTH)
         room -= len(line.encode()) + 1

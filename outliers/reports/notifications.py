@@ -18,8 +18,8 @@ from outliers.reports.terminal import plain
 Level = Literal["info", "ok", "warning", "broken"]
 
 TIMEOUT_SECONDS = 15
-_LONGEST_TITLE = 250
-_LONGEST_BODY = 3500
+_MAX_TITLE_LENGTH = 250
+_MAX_BODY_LENGTH = 3500
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]{0,30})://", re.IGNORECASE)
 _APPRISE_TYPES = {"info": "info", "ok": "success", "warning": "warning", "broken": "failure"}
 # Mentions and labelled links, in Markdown and as Slack and Discord write them. Apprise undoes the
@@ -41,11 +41,11 @@ class Notification:
 
     @property
     def heading(self) -> str:
-        return shortened(plain(self.title), _LONGEST_TITLE)
+        return shortened(plain(self.title), _MAX_TITLE_LENGTH)
 
     @property
     def body(self) -> str:
-        return shortened("\n".join(map(plain, self.lines)), _LONGEST_BODY)
+        return shortened("\n".join(map(plain, self.lines)), _MAX_BODY_LENGTH)
 
 
 def check_notify_url(url: str) -> None:
@@ -62,8 +62,8 @@ def notify(url: str, notification: Notification) -> None:
         _check_webhook(url)
         _post(url, notification)
     elif not _apprise_for(url).notify(
-        title=_disarmed(notification.heading),
-        body=_disarmed(notification.body or notification.heading),
+        title=_without_chat_markup(notification.heading),
+        body=_without_chat_markup(notification.body or notification.heading),
         notify_type=_APPRISE_TYPES[notification.level],
         body_format="text",
     ):
@@ -138,7 +138,7 @@ def _cause(error: Exception) -> str:
 
 def _payload(notification: Notification) -> dict[str, Any]:
     """`text` is what Slack, Mattermost and their kin show; the other keys are for programs."""
-    text = _disarmed(f"{notification.heading}\n{notification.body}".rstrip())
+    text = _without_chat_markup(f"{notification.heading}\n{notification.body}".rstrip())
     return {
         "text": text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"),
         "mrkdwn": False,
@@ -149,7 +149,7 @@ def _payload(notification: Notification) -> dict[str, Any]:
     }
 
 
-def _disarmed(text: str) -> str:
+def _without_chat_markup(text: str) -> str:
     return _CHAT_MARKUP.sub("\\g<0>\u200b", text)
 
 

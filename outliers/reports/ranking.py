@@ -16,8 +16,8 @@ from outliers.text.document import Skipped
 FORMATS = ("table", "json", "jsonl", "csv", "urls")
 SELECTIONS = ("flagged", "kept", "skipped")
 _ROWS_BEYOND = 5
-_MOST_FLAGGED_ROWS = 100
-_MOST_SKIPPED_ROWS = 20
+_MAX_FLAGGED_ROWS = 100
+_MAX_SKIPPED_ROWS = 20
 _TITLE_WIDTH = 48
 _KEYS = (
     *("rank", "id", "title", "dissimilarity", "score", "outlier", "reason"),
@@ -117,7 +117,7 @@ def _print_tables(
             if not finding.outlier
         ]
         rows = sorted([*ranking.flagged, *beyond], key=lambda finding: finding.rank)
-        rows, skips = rows[:_MOST_FLAGGED_ROWS], skipped[:_MOST_SKIPPED_ROWS]
+        rows, skips = rows[:_MAX_FLAGGED_ROWS], skipped[:_MAX_SKIPPED_ROWS]
     if rows:
         _print_findings(rows)
         _print_rest(len(findings) - len(rows))

@@ -10,11 +10,11 @@ from outliers.phrases import counted, shortened
 from outliers.ranking.atlas import Atlas, Place
 from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.axes import Axis
-from outliers.reports.charts import Bar, Bars, Dots, Layer, Rule, Words, chart
+from outliers.reports.charts import Bar, Bars, Dots, Labels, Layer, VerticalRule, chart
 from outliers.reports.terminal import plain
 
 _HEIGHT = 250
-_TALLEST_LINEAR_BAR = 300
+_MAX_LINEAR_COUNT = 300
 _LOG_FOOT = 0.3
 """The height of a single document on the logarithmic scale."""
 _LABEL_HEIGHT = 0.07
@@ -68,16 +68,16 @@ def map_chart(ranking: Ranking, atlas: Atlas, anchors: Mapping[str, str]) -> Mar
         side,
         dots([finding for finding in shown if not finding.outlier], "fits", "accent", radius),
         dots([finding for finding in shown if finding.outlier], "outlier", "broken", radius + 1.5),
-        Words(_apart(atlas.regions), colour="ink"),
+        Labels(_without_overlap(atlas.regions), colour="ink"),
         height=_HEIGHT,
     )
 
 
-def _cut_rule(ranking: Ranking) -> Rule | None:
+def _cut_rule(ranking: Ranking) -> VerticalRule | None:
     if ranking.threshold is not None:
-        return Rule(ranking.threshold, f"cut-off {ranking.threshold:.2f}", colour="ink")
+        return VerticalRule(ranking.threshold, f"cut-off {ranking.threshold:.2f}", colour="ink")
     if flagged := ranking.flagged:
-        return Rule(
+        return VerticalRule(
             min(finding.score for finding in flagged) - 1e-6, f"top {len(flagged):,}", colour="ink"
         )
     return None
@@ -95,7 +95,7 @@ def _bin_edges(scores: np.ndarray, cut: float | None) -> np.ndarray:
 
 
 def _count_scale(counts: np.ndarray) -> tuple[Axis, np.ndarray]:
-    if counts.max() <= _TALLEST_LINEAR_BAR:
+    if counts.max() <= _MAX_LINEAR_COUNT:
         return Axis.of_numbers("documents", 0, counts.max(), whole=True), counts
     heights = np.where(counts > 0, np.log10(np.maximum(counts, 1)) + _LOG_FOOT, 0)
     powers = range(math.ceil(math.log10(counts.max())) + 1)
@@ -103,7 +103,7 @@ def _count_scale(counts: np.ndarray) -> tuple[Axis, np.ndarray]:
     return Axis("documents (log scale)", 0, ticks[-1][0], ticks), heights
 
 
-def _apart(labels: list[tuple[Place, str]]) -> list[tuple[Place, str]]:
+def _without_overlap(labels: list[tuple[Place, str]]) -> list[tuple[Place, str]]:
     """Lift a label that would overprint another on a narrow screen."""
     placed: list[tuple[Place, str]] = []
     for (x, y), text in sorted(labels, key=lambda label: label[0][1]):

@@ -26,10 +26,10 @@ from outliers.text.document import Skipped
 from outliers.text.language import language_name
 from outliers.text.passages import Piece
 
-MOST_CARDS = 200
-MOST_TABLE_ROWS = 250_000
+MAX_CARDS = 200
+MAX_TABLE_ROWS = 250_000
 _RUNNERS_UP = 2
-_LONGEST_TITLE = 160
+_MAX_TITLE_LENGTH = 160
 _CAUSES = {
     "unreachable": "The server did not answer, or answered with an error.",
     "forbidden": "The server or its robots.txt refused the request.",
@@ -55,7 +55,7 @@ def write_ranking_page(outcome: Outcome, documents: Documents, path: PathLike) -
     ranking = outcome.ranking
     originals = [finding for finding in ranking if finding.duplicate_of is None]
     flagged = [finding for finding in originals if finding.outlier]
-    shown = flagged[:MOST_CARDS] + [each for each in originals if not each.outlier][:_RUNNERS_UP]
+    shown = flagged[:MAX_CARDS] + [each for each in originals if not each.outlier][:_RUNNERS_UP]
     exhibits = gather_exhibits(shown, documents, outcome.analyzer)
     copies = _copies_by_original(ranking)
     cards = [_card(each, exhibits.get(each.id), copies.get(each.id, ()), path) for each in shown]
@@ -75,12 +75,12 @@ def write_ranking_page(outcome: Outcome, documents: Documents, path: PathLike) -
         map=atlas and map_chart(ranking, atlas, anchors),
         mapped=len(atlas.places) if atlas else 0,
         cards=[card for card in cards if card.finding.outlier],
-        without_card=max(len(flagged) - MOST_CARDS, 0),
+        without_card=max(len(flagged) - MAX_CARDS, 0),
         runners_up=[card for card in cards if not card.finding.outlier],
         groups=sorted(groups, key=lambda group: -len(group[1])),
         causes=_skipped_by_cause(ranking.skipped),
         table=_table_data(ranking),
-        most_rows=MOST_TABLE_ROWS,
+        most_rows=MAX_TABLE_ROWS,
         text=_short_text,
     )
 
@@ -133,16 +133,16 @@ def _table_data(ranking: Ranking) -> Markup:
             reasons[finding.reason],
             *([finding.url] if finding.url and finding.url != finding.id else []),
         ]
-        for finding in ranking[:MOST_TABLE_ROWS]
+        for finding in ranking[:MAX_TABLE_ROWS]
     ]
     skipped = [
         [plain(skip.id), skip.kind, reasons[skip.reason]]
-        for skip in ranking.skipped[:MOST_TABLE_ROWS]
+        for skip in ranking.skipped[:MAX_TABLE_ROWS]
     ]
     data = to_json({"ranked": ranked, "skipped": skipped, "reasons": list(map(plain, reasons))})
     # With no "<" in it, nothing can end the script element or open a comment there.
     return Markup(data.replace("<", "\\u003c"))
 
 
-def _short_text(text: str, width: int = _LONGEST_TITLE) -> str:
+def _short_text(text: str, width: int = _MAX_TITLE_LENGTH) -> str:
     return plain(shortened(text, width))

@@ -39,9 +39,12 @@ def _entries(fixes: Fixes) -> list[tuple[str, Fix]]:
 
 def _lines(fix: Fix, pages: Sequence[str]) -> Iterator[tuple[str, str]]:
     if fix.status != "intact":
-        yield "was", giving(fix.old_selector, fix.old_values)
+        yield "was", with_values(fix.old_selector, fix.old_values)
     if fix.selector:
-        yield "selector" if fix.status == "intact" else "now", giving(fix.selector, fix.values)
+        yield (
+            "selector" if fix.status == "intact" else "now",
+            with_values(fix.selector, fix.values),
+        )
     if fix.status != "intact":
         yield "why", fix.reason
     if fix.status != "unresolved" or not fix.old_values:
@@ -52,13 +55,11 @@ def _lines(fix: Fix, pages: Sequence[str]) -> Iterator[tuple[str, str]]:
     if not fix.sightings:
         yield "now at", "the old values were not found"
     for candidate in fix.candidates:
-        yield (
-            "candidates",
-            f"{candidate.score:>4.0%}  {giving(candidate.selector, candidate.values)}",
-        )
+        shown = with_values(candidate.selector, candidate.values)
+        yield "candidates", f"{candidate.score:>4.0%}  {shown}"
 
 
-def giving(selector: str, values: Sequence[str]) -> str:
+def with_values(selector: str, values: Sequence[str]) -> str:
     if not values:
         return selector
     width = 60 if len(values) == 1 else 28

@@ -32,7 +32,7 @@ _OF_THE_LISTS = {
     "ndcg_at_10": "nDCG at 10",
 }
 _OF_THE_CLOCK = {"seconds": "response time (s)"}
-_NAMED = 3
+_MAX_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,10 @@ def search_scorecard(evaluation: SearchEvaluation, remarks: Sequence[str]) -> Sc
     )
     caveats = [
         *remarks,
-        *_naming(evaluation.unjudged_topics, "topic", "had no judgements and went unmeasured"),
-        *_naming(evaluation.unsearched_topics, "judged topic", "had no results"),
+        *_named_caveat(
+            evaluation.unjudged_topics, "topic", "had no judgements and went unmeasured"
+        ),
+        *_named_caveat(evaluation.unsearched_topics, "judged topic", "had no results"),
     ]
     if unjudged:
         caveats.append(f"{counted(unjudged, 'unjudged result')} counted as not relevant.")
@@ -119,9 +121,11 @@ def _figure(value: float | None) -> str:
 
 def _ranking_caveats(evaluation: Evaluation) -> Iterator[str]:
     truth = evaluation.truth
-    yield from _naming(truth.unmatched, "label", "matched no document")
-    yield from _naming(truth.ambiguous, "label", "had no one document to match; give the full id")
-    yield from _naming(truth.unlabelled, "document", "had no label and went unmeasured")
+    yield from _named_caveat(truth.unmatched, "label", "matched no document")
+    yield from _named_caveat(
+        truth.ambiguous, "label", "had no one document to match; give the full id"
+    )
+    yield from _named_caveat(truth.unlabelled, "document", "had no label and went unmeasured")
     if not any(truth.is_outlier.values()):
         yield "No document is labelled as an outlier, so only false alarms are measured."
     if all(truth.is_outlier.values()):
@@ -129,14 +133,14 @@ def _ranking_caveats(evaluation: Evaluation) -> Iterator[str]:
     lines: dict[str, list[str]] = {}
     for name, result in evaluation.results.items():
         skipped = [f"{skip.id} ({skip.kind})" for skip in result.ranking.skipped]
-        skips = _naming(skipped, "skipped document", "counted as ranked last")
+        skips = _named_caveat(skipped, "skipped document", "counted as ranked last")
         for line in [*skips, *result.ranking.remarks]:
             lines.setdefault(line, []).append(name)
     for line, names in lines.items():
         yield line if len(names) == len(evaluation.results) else f"{listed(names)}: {line}"
 
 
-def _naming(names: Sequence[str], noun: str, fate: str) -> Iterator[str]:
+def _named_caveat(names: Sequence[str], noun: str, fate: str) -> Iterator[str]:
     if names:
-        some = listed([shortened(name, 100) for name in names], _NAMED)
+        some = listed([shortened(name, 100) for name in names], _MAX_NAMED)
         yield f"{counted(len(names), noun)} {fate}: {some}"

@@ -12,7 +12,7 @@ from outliers.phrases import counted, listed, shortened
 from outliers.reports.data import write_csv, write_jsonl
 from outliers.reports.nagios import Metric, print_nagios
 from outliers.reports.notifications import Notification
-from outliers.reports.repair import giving
+from outliers.reports.repair import with_values
 from outliers.reports.terminal import remark
 from outliers.scrapers.layouts import PAGE_KEY
 from outliers.scrapers.repairing import Fix
@@ -142,7 +142,8 @@ def _change_record(lost: Mapping[str, Fix]) -> Iterator[str]:
         for seen in fix.sightings[:1]:
             yield f"{name}: its old value {shortened(seen.value, 40)!r} is now at {seen.path}"
         for best in fix.candidates[:1]:
-            yield f"{name}: likeliest, at {best.score:.0%}: {giving(best.selector, best.values)}"
+            shown = with_values(best.selector, best.values)
+            yield f"{name}: likeliest, at {best.score:.0%}: {shown}"
 
 
 def _first(lines: list[str], noun: str) -> Iterator[str]:

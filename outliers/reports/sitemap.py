@@ -10,8 +10,8 @@ from outliers.phrases import listed, shortened
 from outliers.reports.terminal import remark
 from outliers.sources.sitemaps import MOST_BYTES
 
-MOST_URLS = 50_000
-LONGEST_URL = 2_047
+MAX_URLS = 50_000
+MAX_URL_LENGTH = 2_047
 _RESERVED = "%:/?#[]@!$&'()*+,;="
 
 
@@ -21,7 +21,7 @@ def sitemap_xml(pages: Iterable[DatedPage]) -> str:
         if page.url is None:
             raise OutliersError(f"a sitemap needs the URL of {page.id}; give --base-url")
         url = quote(page.url, _RESERVED, errors="surrogateescape")
-        if len(url) > LONGEST_URL:
+        if len(url) > MAX_URL_LENGTH:
             remark(f"{shortened(url, 80)} is too long for a sitemap, and was left out.")
         else:
             dates[url] = min(page.effective, page.last_modified)
@@ -38,8 +38,8 @@ def sitemap_xml(pages: Iterable[DatedPage]) -> str:
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</urlset>\n'
     )
-    if len(dates) > MOST_URLS or len(xml) > MOST_BYTES:
+    if len(dates) > MAX_URLS or len(xml) > MOST_BYTES:
         raise OutliersError(
-            f"a sitemap holds at most {MOST_URLS:,} pages and 50 MB; date a section at a time"
+            f"a sitemap holds at most {MAX_URLS:,} pages and 50 MB; date a section at a time"
         )
     return xml

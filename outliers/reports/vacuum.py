@@ -3,7 +3,7 @@
 from outliers.jobs.vacuum import PagePlan
 from outliers.phrases import counted, listed
 from outliers.reports.data import print_json
-from outliers.reports.freshness import exact, span, when
+from outliers.reports.freshness import format_duration, format_time, iso_time
 from outliers.reports.terminal import Column, print_table
 
 
@@ -12,8 +12,13 @@ def print_plans(plans: list[PagePlan]) -> None:
         columns = [Column(name, "right", False) for name in ("versions", "drop", "real error")]
         print_table(
             [*columns, Column("page")],
-            [(plan.versions, len(plan.dropped), span(plan.error), plan.name) for plan in plans],
-            notes=[listed([when(time) for time in plan.dropped.values()], 4) for plan in plans],
+            [
+                (plan.versions, len(plan.dropped), format_duration(plan.error), plan.name)
+                for plan in plans
+            ],
+            notes=[
+                listed([format_time(time) for time in plan.dropped.values()], 4) for plan in plans
+            ],
         )
 
 
@@ -25,7 +30,7 @@ def print_outcome(plans: list[PagePlan], freed: int | None, form: str) -> None:
             {
                 "id": plan.name,
                 "versions": plan.versions,
-                "drop": [exact(time) for time in plan.dropped.values()],
+                "drop": [iso_time(time) for time in plan.dropped.values()],
                 "error_seconds": plan.error.total_seconds(),
             }
             for plan in plans

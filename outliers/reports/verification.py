@@ -15,19 +15,19 @@ from outliers.scrapers.verifying.wording import percent
 _STYLES = {"ok": "", "warning": "yellow", "broken": "red"}
 _OPENINGS = {"ok": "OK", "warning": "Warning", "broken": "Broken"}
 _SHOWN_ROWS_A_FIELD = 3
-_WORTH_A_WORD = 0.8
+_MIN_USUAL_SHARE = 0.8
 
 
 def headline(verdict: Verdict) -> str:
     if not verdict.new_records:
         return verdict.reason
     count = counted(verdict.new_records, "record")
-    if verdict.status == "ok" and verdict.new_records < _WORTH_A_WORD * verdict.good_records:
+    if verdict.status == "ok" and verdict.new_records < _MIN_USUAL_SHARE * verdict.good_records:
         count += f", against {verdict.good_records:,} in the last good run"
     return f"{verdict.reason} ({count})"
 
 
-def faults(verdict: Verdict) -> Iterator[str]:
+def field_reasons(verdict: Verdict) -> Iterator[str]:
     return (f"{name}: {field.reason}" for name, field in _fields(verdict) if field.status != "ok")
 
 
@@ -38,7 +38,7 @@ def verdict_as_json(verdict: Verdict) -> dict[str, Any]:
 def verdict_notification(verdict: Verdict, subject: str) -> Notification:
     data = {"status": verdict.status, "fields": {n: f.status for n, f in verdict.fields.items()}}
     title = f"{subject}: {headline(verdict)}"
-    return Notification(title, list(faults(verdict)), verdict.status, data)
+    return Notification(title, list(field_reasons(verdict)), verdict.status, data)
 
 
 def print_verdict(verdict: Verdict, every_row: bool) -> None:
@@ -70,7 +70,7 @@ def print_verdict_for_nagios(verdict: Verdict, strict: bool, remarks: list[str])
         Metric("warning_fields", doubtful, warning=0, critical=0 if strict else None, most=most),
     ]
     state = "broken" if strict and verdict.status == "warning" else verdict.status
-    return print_nagios(state, headline(verdict), metrics, [*faults(verdict), *remarks])
+    return print_nagios(state, headline(verdict), metrics, [*field_reasons(verdict), *remarks])
 
 
 def write_verdict_page(path: PathLike, verdict: Verdict, new: str, good: str) -> None:

@@ -13,7 +13,7 @@ from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.store.schema import APPLICATION_ID, MIGRATIONS, migrate, version_of
 
-_PATIENCE = 30  # seconds
+_BUSY_TIMEOUT = 30  # seconds
 _OWNER_ONLY = 0o600  # A store holds the user's headers and notification URLs.
 _MAGIC = b"SQLite format 3\0"
 _SAFE = "What it held is safe, and the next run carries on"
@@ -45,14 +45,16 @@ def store_path(given: PathLike | None = None) -> Path:
 @contextmanager
 def connected(path: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
     """Open a store. Unless `create` is set, a missing one reads as empty and stays missing."""
-    with explained(path):
+    with translating_errors(path):
         if create and not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(_OWNER_ONLY)
         if path.exists():
             _check_header(path)
         name = path.absolute() if path.exists() else ":memory:"
-        with closing(sqlite3.connect(name, timeout=_PATIENCE, isolation_level=None)) as connection:
+        with closing(
+            sqlite3.connect(name, timeout=_BUSY_TIMEOUT, isolation_level=None)
+        ) as connection:
             _prepare(connection, path)
             yield connection
 
@@ -69,13 +71,13 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def run_lock(path: Path, patience: float) -> Iterator[bool]:
+def run_lock(path: Path, timeout: float) -> Iterator[bool]:
     """Yield whether this process may visit pages now.
 
     It is SQLite's own lock on an empty file, which every system frees when its holder dies.
     """
     name = f"{path.resolve()}-lock"
-    with closing(sqlite3.connect(name, timeout=patience, isolation_level=None)) as lock:
+    with closing(sqlite3.connect(name, timeout=timeout, isolation_level=None)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN IMMEDIATE")
@@ -86,7 +88,7 @@ def run_lock(path: Path, patience: float) -> Iterator[bool]:
 
 
 @contextmanager
-def decoding() -> Iterator[None]:
+def detecting_damage() -> Iterator[None]:
     """Take a failure to make sense of a row for damage."""
     try:
         yield
@@ -98,7 +100,7 @@ def packed(text: str) -> bytes:
     return zlib.compress(text.encode(errors="surrogatepass"))
 
 
-@decoding()
+@detecting_damage()
 def unpacked(data: bytes) -> str:
     return zlib.decompress(data).decode(errors="surrogatepass")
 
@@ -134,7 +136,7 @@ def check_version(path: Path, version: int) -> None:
         )
 
 
-@decoding()  # SQLite quotes a damaged schema in its message, which then is no UTF-8.
+@detecting_damage()  # SQLite quotes a damaged schema in its message, which then is no UTF-8.
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     check_version(path, version_of(connection))
     if version_of(connection) < max(MIGRATIONS):
@@ -156,7 +158,7 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def translating_errors(path: Path) -> Iterator[None]:
     """Turn what may befall a file into a message. Damage can show as almost any error of SQL."""
     try:
         yield

@@ -15,7 +15,7 @@ def cached_embeddings(keys: Sequence[bytes]) -> dict[bytes, bytes]:
     return found
 
 
-def keep_embeddings(vectors: Mapping[bytes, bytes]) -> None:
+def save_embeddings(vectors: Mapping[bytes, bytes]) -> None:
     with suppress(sqlite3.Error, OSError), closing(_connect()) as connection, connection:
         connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors.items())
 

@@ -13,7 +13,7 @@ from outliers.watching.records import Entry, Event
 TERMINAL = ""
 """The target that stands for a run's own output."""
 
-HELD_KEPT = 50
+MAX_HELD_EVENTS = 50
 """A noisy page is held back at every visit, so only its latest such entries stay."""
 
 _ENTRIES = (
@@ -37,7 +37,7 @@ class Events:
             self._run(
                 "DELETE FROM events WHERE id IN (SELECT id FROM events"
                 " WHERE page = ? AND kind = 'held' ORDER BY id DESC LIMIT -1 OFFSET ?)",
-                (page, HELD_KEPT),
+                (page, MAX_HELD_EVENTS),
             )
         assert added is not None
         return added
@@ -57,14 +57,14 @@ class Events:
             rows = chain.from_iterable(found)
         return list(_entries(sorted(heapq.nlargest(limit, rows) if limit else rows)))
 
-    def behind(self, page: int, version: int) -> Entry | None:
+    def of_version(self, page: int, version: int) -> Entry | None:
         """Return the entry that tells why a version was stored."""
         rows = self._run(f"{_ENTRIES} WHERE page = ? AND version = ?", (page, version))
         return next(_entries(rows.fetchall()), None)
 
 
 class Outbox:
-    """An alert enters in the transaction that records it, and leaves once it has been told."""
+    """An alert enters in the transaction that records it, and leaves once it has been delivered."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
@@ -80,7 +80,7 @@ class Outbox:
         query = f"{_ENTRIES} JOIN outbox ON event = events.id WHERE target = ? ORDER BY event"
         return list(_entries(self._run(f"{query} LIMIT ?", (target, limit))))
 
-    def told(self, target: str, entries: Iterable[Entry]) -> None:
+    def mark_delivered(self, target: str, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self._remove(target, entry.id)
 

@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Iterable
 
 from outliers.errors import OutliersError
-from outliers.store.database import decoding, transaction
+from outliers.store.database import detecting_damage, transaction
 from outliers.watching.records import DAY, Copy, Version, Visit
 
-VISITS_KEPT = 400 * DAY
+MAX_VISIT_AGE = 400 * DAY
 """Only `watch stats` looks further back than a day, and this shows it a whole year."""
 
 
@@ -20,7 +20,7 @@ class Visits:
         self._run("INSERT INTO visits VALUES (NULL, ?, ?, ?, ?)", (page, *visit))
 
     def forget_old(self, now: float) -> None:
-        self._run("DELETE FROM visits WHERE time < ?", [now - VISITS_KEPT])
+        self._run("DELETE FROM visits WHERE time < ?", [now - MAX_VISIT_AGE])
 
     def of(self, page: int, since: float = 0) -> list[Visit]:
         query = "SELECT time, mark, changed FROM visits WHERE page = ? AND +time >= ? ORDER BY id"
@@ -44,7 +44,7 @@ class Versions:
             (page, time, content_type, zlib.compress(body)),
         ).lastrowid
 
-    def keep_copy(self, page: int, time: float, content_type: str, body: bytes) -> None:
+    def save_copy(self, page: int, time: float, content_type: str, body: bytes) -> None:
         """Keep a body that differs from the newest version only in noise, until the next one."""
         self._run(
             "INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)",
@@ -87,6 +87,6 @@ class Versions:
         return freed
 
 
-@decoding()
+@detecting_damage()
 def _body(stored: bytes) -> bytes:
     return zlib.decompress(stored)

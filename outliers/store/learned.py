@@ -1,4 +1,4 @@
-"""What visits have taught: each page's last reading and habits, and each site's links and posts."""
+"""What visits have taught: a page's last reading and schedule, and a site's links and posts."""
 
 import sqlite3
 from collections.abc import Container, Iterable, Sequence
@@ -21,7 +21,7 @@ class Learned:
             return None
         return Reading(digest=row[0], headers=unpacked_json(row[1]), memory=unpacked(row[2]))
 
-    def keep_reading(self, page: int, reading: Reading) -> None:
+    def save_reading(self, page: int, reading: Reading) -> None:
         self._run(
             "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
             (page, reading.digest, packed_json(reading.headers), packed(reading.memory)),
@@ -31,7 +31,7 @@ class Learned:
         """Make the next request for a page unconditional."""
         self._run("UPDATE readings SET headers = ? WHERE page = ?", (packed_json({}), page))
 
-    def habits(self, page: int) -> tuple[Health, Rhythm]:
+    def schedule_state(self, page: int) -> tuple[Health, Rhythm]:
         row = self._run("SELECT health, rhythm FROM habits WHERE page = ?", [page]).fetchone()
         if row is None:
             return Health(), Rhythm()
@@ -39,7 +39,7 @@ class Learned:
         evidence = {name: _evidence(*rhythm[name]) for name in ("recent", "lasting")}
         return Health(health["failures"], tuple(health["told"])), Rhythm(**rhythm | evidence)
 
-    def keep_habits(self, page: int, health: Health, rhythm: Rhythm, gap: float) -> None:
+    def save_schedule_state(self, page: int, health: Health, rhythm: Rhythm, gap: float) -> None:
         self._run(
             "INSERT OR REPLACE INTO habits VALUES (?, ?, ?, ?)",
             (page, gap, packed_json(health._asdict()), packed_json(rhythm._asdict())),
@@ -57,7 +57,7 @@ class Learned:
         row = self._run("SELECT tallies FROM calendars WHERE host = ?", [host]).fetchone()
         return unpacked_json(row[0]) if row else None
 
-    def keep_calendar(self, host: str, tallies: list[list[float]]) -> None:
+    def save_calendar(self, host: str, tallies: list[list[float]]) -> None:
         self._run("INSERT OR REPLACE INTO calendars VALUES (?, ?)", (host, packed_json(tallies)))
 
     def links(self, page: int) -> list[str]:
@@ -68,7 +68,7 @@ class Learned:
         query = "SELECT url, urls FROM pages JOIN links ON page = id WHERE watch = ?"
         return {url: unpacked(urls).split() for url, urls in self._run(query, [watch])}
 
-    def keep_links(self, page: int, urls: Sequence[str]) -> None:
+    def save_links(self, page: int, urls: Sequence[str]) -> None:
         self._run("INSERT OR REPLACE INTO links VALUES (?, ?)", (page, packed("\n".join(urls))))
 
     def fingerprints(self, watch: int) -> Container[str]:

@@ -114,7 +114,7 @@ class Pages:
         ).lastrowid
         return self._where("id = ?", page)[0]
 
-    def hasten(self, page: int, due: float) -> None:
+    def bring_forward(self, page: int, due: float) -> None:
         self._run("UPDATE pages SET due = ? WHERE id = ? AND due > ?", (due, page, due))
 
     def save(self, page: Page) -> None:

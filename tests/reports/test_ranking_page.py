@@ -123,8 +123,8 @@ def test_a_phone_in_dark_mode_needs_no_sideways_scrolling(visit):
 
 
 def test_past_the_limits_the_page_says_what_it_leaves_out(visit, monkeypatch):
-    monkeypatch.setattr(ranking_page, "MOST_CARDS", 3)
-    monkeypatch.setattr(ranking_page, "MOST_TABLE_ROWS", 20)
+    monkeypatch.setattr(ranking_page, "MAX_CARDS", 3)
+    monkeypatch.setattr(ranking_page, "MAX_TABLE_ROWS", 20)
     report(PAGES, top=8)
     tab = visit("report.html")
     assert (tab.locator(".flagged").count(), tab.inner_text("#count")) == (3, "1 to 20 of 20")

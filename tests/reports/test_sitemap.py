@@ -32,7 +32,7 @@ def test_an_address_must_be_under_2048_characters(capsys):
 
 
 def test_a_sitemap_holds_so_many_pages(monkeypatch):
-    monkeypatch.setattr("outliers.reports.sitemap.MOST_URLS", 2)
+    monkeypatch.setattr("outliers.reports.sitemap.MAX_URLS", 2)
     assert written(SITE + "a", SITE + "b").count("<url>") == 2
     with pytest.raises(OutliersError, match="at most 2 pages"):
         written(SITE + "a", SITE + "b", SITE + "c")

@@ -101,8 +101,8 @@ def test_the_first_format_holds_what_was_learned(sample):
         assert learned.links(1) == [TERMS]
         assert learned.reading(3).headers == HEADERS
         assert Memory.from_json(learned.reading(3).memory).visits == 3
-        assert learned.habits(2)[0] == Health(1, ("outage",))
-        rhythm = learned.habits(3)[1]
+        assert learned.schedule_state(2)[0] == Health(1, ("outage",))
+        rhythm = learned.schedule_state(3)[1]
         assert (rhythm.seen, rhythm.age, rhythm.new_pages) == (at(3), 2 * HOUR, 0)
         assert rhythm.rate == pytest.approx(1.388e-4, rel=1e-3)
         for evidence, weight in ((rhythm.recent, 0.65), (rhythm.lasting, 0.97)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from outliers.store.events import HELD_KEPT
+from outliers.store.events import MAX_HELD_EVENTS
 from outliers.store.opening import open_store
 from tests.watching.driving import terms
 
@@ -139,10 +139,10 @@ def test_a_date_of_the_same_second_or_a_later_one_is_not_trusted(show, watch):
 
 
 def test_the_log_of_a_noisy_page_stays_short(show, watch):
-    show(*(terms(age=age) for age in range(2, HELD_KEPT + 6)))
+    show(*(terms(age=age) for age in range(2, MAX_HELD_EVENTS + 6)))
     assert [event["kind"] for event in watch.data("log")["events"]] == ["added"] + [
         "held"
-    ] * HELD_KEPT
+    ] * MAX_HELD_EVENTS
 
 
 def test_diff_marks_words_and_keeps_markup_as_text(show, watch):

@@ -43,7 +43,7 @@ def test_two_runs_at_once_report_each_change_once(tmp_path):
 def test_a_run_gives_way_to_one_that_is_at_work(watch, serve, monkeypatch):
     site = serve({"/": terms()})
     watch("add", site.url())
-    monkeypatch.setattr(running, "LOCK_PATIENCE", 0)
+    monkeypatch.setattr(running, "LOCK_TIMEOUT", 0)
     with run_lock(store_path(), 0):
         outcome = watch("run")
     assert (outcome.code, site.requests) == (0, [])

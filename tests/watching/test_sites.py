@@ -68,7 +68,7 @@ def test_a_link_that_moves_to_the_next_list_page_never_leaves(watch, serve):
     site.pages |= {"/": page("home", "/fresh", "/2"), "/2": page("archive", "/old", "/older")}
     watch.now += 4 * 3600
     with open_store() as store:
-        store.pages.hasten(1, watch.now)
+        store.pages.bring_forward(1, watch.now)
     assert alerts(watch, site, hours=0) == [("new", "/fresh")]
     assert set(states(watch, site).values()) == {"ok"}
 

@@ -14,7 +14,7 @@ from outliers.jobs.watch.names import find_pages, find_watches, not_watched, req
 from outliers.jobs.watch.records import by_watch
 from outliers.phrases import counted, listed
 from outliers.reports.terminal import remark
-from outliers.reports.watch.events import named
+from outliers.reports.watch.events import watch_name
 from outliers.reports.watch.listing import print_listing
 from outliers.sources.http.messages import check_headers
 from outliers.sources.settings import MOST_CRAWLED_PAGES
@@ -22,9 +22,9 @@ from outliers.store.opening import Store, open_store
 from outliers.watching.changes import IgnoreRules, check_selector
 from outliers.watching.records import HOUR, Intervals, Rules, Watch, Window
 
-_USUAL_INTERVAL = 6 * HOUR
-_USUAL_DEPTH = 5
-_WORTH_SHRINKING = 0.25  # Shrinking writes the whole file anew, and later visits fill small gaps.
+_DEFAULT_INTERVAL = 6 * HOUR
+_DEFAULT_DEPTH = 5
+_MAX_FREE_SHARE = 0.25  # Shrinking writes the whole file anew, and later visits fill small gaps.
 
 
 @click.command(cls=SectionedCommand)
@@ -45,7 +45,7 @@ _WORTH_SHRINKING = 0.25  # Shrinking writes the whole file anew, and later visit
     "--depth",
     type=click.IntRange(0, 50),
     metavar="N",
-    help=f"Crawl at most N links from the start.  [default: {_USUAL_DEPTH}]",
+    help=f"Crawl at most N links from the start.  [default: {_DEFAULT_DEPTH}]",
 )
 @click.option(
     "--max-pages",
@@ -121,7 +121,7 @@ def add(
     window = None
     if crawl:
         window = Window(
-            depth=_USUAL_DEPTH if depth is None else depth,
+            depth=_DEFAULT_DEPTH if depth is None else depth,
             max_pages=max_pages or MOST_CRAWLED_PAGES,
             include=include,
             exclude=exclude,
@@ -144,7 +144,7 @@ def add(
 
 def _intervals(usual: float | None, least: float | None, greatest: float | None) -> Intervals:
     if usual is None:
-        usual = min(max(_USUAL_INTERVAL, least or 0), greatest or float("inf"))
+        usual = min(max(_DEFAULT_INTERVAL, least or 0), greatest or float("inf"))
     intervals = Intervals(usual, least or max(usual / 8, 1), greatest or usual * 8)
     if not intervals.least <= usual <= intervals.greatest:
         raise click.UsageError("--min-interval, --every and --max-interval must be in that order.")
@@ -178,10 +178,9 @@ def remove(names: tuple[str, ...], store_file: str | None) -> None:
             watches = {watch.id: watch for watch in (_one_watch(store, name) for name in names)}
             for number in watches:
                 store.watches.remove(number)
-        remark(
-            f"Removed {listed([named(one.url, one.rules.selector) for one in watches.values()])}."
-        )
-        if store.free_share() > _WORTH_SHRINKING:
+        removed = [watch_name(one.url, one.rules.selector) for one in watches.values()]
+        remark(f"Removed {listed(removed)}.")
+        if store.free_share() > _MAX_FREE_SHARE:
             store.shrink()
 
 

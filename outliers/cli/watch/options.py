@@ -21,7 +21,7 @@ _SECONDS = {name: seconds for names, seconds in _UNITS.items() for name in names
 _SECONDS |= {f"{name}s": seconds for name, seconds in _SECONDS.items() if len(name) > 1}
 _PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) *([A-Za-z]+),? *")
 _DAYS_AGO = {"today": 0, "yesterday": 1}
-_LONGEST = 3650 * DAY
+_MAX_DURATION = 3650 * DAY
 
 STORE_OPTION = click.option(
     "--store",
@@ -49,7 +49,7 @@ def duration(ctx: click.Context, option: click.Parameter, given: str | None) -> 
     if given is None:
         return None
     seconds = seconds_in(given)
-    if seconds is None or not 1 <= seconds <= _LONGEST:
+    if seconds is None or not 1 <= seconds <= _MAX_DURATION:
         raise click.BadParameter("write it with a unit, like 30m, 6h, 2d or 1mo, from 1s to 10y.")
     return seconds
 

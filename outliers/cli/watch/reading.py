@@ -18,7 +18,7 @@ from outliers.store.opening import Store, open_store
 from outliers.watching.records import Page, moment
 
 _LOG_ROWS = 50
-_MOST_DIFFS = 20
+_MAX_DIFFS = 20
 _NAMES = click.argument("names", nargs=-1, metavar="[URL|ID]...")
 _SINCE = click.option(
     "--since", metavar="TIME", help="Leave out what is older: a date, or an age such as 7d."
@@ -94,15 +94,15 @@ def diff(
         if report:
             require_apart(report, [store.path])
         pairs = pairs_to_compare(store, _pages(store, names), _pick(older), _pick(newer))
-        diffs = [diff_of(store, pair) for pair in pairs[:_MOST_DIFFS]]
+        diffs = [diff_of(store, pair) for pair in pairs[:_MAX_DIFFS]]
     if report:
         write_diff_page(diffs, report)
     print_diffs(diffs, form)
     if not diffs:
         when = "between those versions" if older or newer else "yet"
         remark(f"There is nothing to compare: no change has been seen {when}.")
-    if len(pairs) > _MOST_DIFFS:
-        remark(f"{counted(len(pairs) - _MOST_DIFFS, 'more page')} changed earlier; name one.")
+    if len(pairs) > _MAX_DIFFS:
+        remark(f"{counted(len(pairs) - _MAX_DIFFS, 'more page')} changed earlier; name one.")
 
 
 @click.command()

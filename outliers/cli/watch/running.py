@@ -18,14 +18,14 @@ from outliers.reports.data import to_json
 from outliers.reports.terminal import remark, with_progress
 from outliers.reports.watch.events import clock_time, entry_data, notification_of, print_entries
 from outliers.sources.http import Fetcher, FetchSettings
-from outliers.store.database import explained, run_lock
+from outliers.store.database import run_lock, translating_errors
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store, open_store
 from outliers.watching.records import Entry, Page
 
-LOCK_PATIENCE = 20  # seconds
+LOCK_TIMEOUT = 20  # seconds
 
-_LONGEST_SLEEP = 15  # So that a watch that is added meanwhile has its first visit soon.
+_MAX_SLEEP = 15  # So that a watch that is added meanwhile has its first visit soon.
 _RETRY_PAUSE = 60
 
 
@@ -93,7 +93,7 @@ class _Runner:
 
     def once(self, chosen: Sequence[Page]) -> bool:
         """Do what is due, and return whether there was an alert or a failed notification."""
-        with run_lock(self._store.path, LOCK_PATIENCE) as ours:
+        with run_lock(self._store.path, LOCK_TIMEOUT) as ours:
             if not ours:
                 remark(f"Another run is at work on {self._store.path}, and will report for both.")
                 self._print([], Run())
@@ -105,7 +105,7 @@ class _Runner:
             if alerts or not self._forever:
                 self._print(alerts, done)
                 with self._store.transaction():
-                    self._store.outbox.told(TERMINAL, alerts)
+                    self._store.outbox.mark_delivered(TERMINAL, alerts)
         self._remark_on(done, alerts)
         return bool(alerts or failed)
 
@@ -114,13 +114,13 @@ class _Runner:
         while True:
             pause: float = _RETRY_PAUSE
             try:
-                with explained(self._store.path):
+                with translating_errors(self._store.path):
                     self.once(chosen)
                     chosen = ()
                     wait = (self._store.pages.next_due() or 0) - time.time()
                     # Pages that are still due after a run are waiting for the budget.
                     spent = wait <= 0 and self._settings.budget
-                    pause = _LONGEST_SLEEP if spent else min(max(wait, 1), _LONGEST_SLEEP)
+                    pause = _MAX_SLEEP if spent else min(max(wait, 1), _MAX_SLEEP)
             except OutliersError as error:
                 remark(f"outliers: {error}")
             time.sleep(pause)

@@ -54,7 +54,7 @@ def _update(store: Store, watch: Watch, rules: Rules, now: float) -> None:
     if rules.window != watch.rules.window:
         store.watches.set_links_moved(watch.id, True)
     for page in store.pages.of(watch.id):
-        store.pages.hasten(page.id, now)
+        store.pages.bring_forward(page.id, now)
         if rules.headers != watch.rules.headers:  # They may choose another language or user.
             store.learned.forget_validators(page.id)
 

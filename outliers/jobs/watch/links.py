@@ -33,12 +33,12 @@ def current_links(
     return list(links_within(site, reply, obey_nofollow))
 
 
-def keep_links(store: Store, watch: Watch, page: Page, links: list[str]) -> int:
+def save_links(store: Store, watch: Watch, page: Page, links: list[str]) -> int:
     """Return how many of the links lead to pages that have just appeared."""
     known, window = store.learned.links(page.id), watch.rules.window
     if links == known or window is None:
         return 0
-    store.learned.keep_links(page.id, links)
+    store.learned.save_links(page.id, links)
     store.watches.set_links_moved(watch.id, True)
     if not page.readings or page.depth in (None, window.depth):
         return 0

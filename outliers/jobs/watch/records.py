@@ -81,7 +81,7 @@ def diff_of(store: Store, pair: Pair) -> Diff:
     old, new = (store.versions.get(pair.version_ids[number - 1]) for number in pair.numbers)
     before, after = (snapshot_of(version, page.url, watch.rules).lines for version in (old, new))
     lines = word_diff(before, after)
-    entry = store.events.behind(page.id, new.id) if newer == older + 1 else None
+    entry = store.events.of_version(page.id, new.id) if newer == older + 1 else None
     if entry:
         # An alert may also come from beside the main text: a price, or where a link leads.
         shown = set(before) ^ set(after)

@@ -46,7 +46,7 @@ def visit_due(
     with store.transaction():
         store.visits.forget_old(started)
         for page in chosen:
-            store.pages.hasten(page.id, started)
+            store.pages.bring_forward(page.id, started)
     for _ in range(_MOST_ROUNDS):
         _move_windows(store, started, run)
         due = due_pages(store, started)
@@ -83,7 +83,7 @@ def send_alerts(
                 failures[target] = error
                 break
             with store.transaction():
-                store.outbox.told(target, entries)
+                store.outbox.mark_delivered(target, entries)
     return failures
 
 

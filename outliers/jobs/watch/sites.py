@@ -81,7 +81,7 @@ def _hasten_lists(
         if (page := inside[url]).id in parents and (page.visited or now) <= rested
     ]
     for page in lists:
-        store.pages.hasten(page.id, now)
+        store.pages.bring_forward(page.id, now)
     return bool(lists)
 
 

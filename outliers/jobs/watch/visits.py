@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from outliers.jobs.watch.links import current_links, is_alias, keep_links
+from outliers.jobs.watch.links import current_links, is_alias, save_links
 from outliers.sources.crawling import site_of, without_tracking
 from outliers.sources.http import Reply, Request
 from outliers.sources.http.answers import Answer
@@ -149,8 +149,8 @@ class Visitor:
 
     def _keep(self, call: _Call, links: list[str] | None) -> None:
         store, page, intervals = self._store, call.page, call.watch.rules.intervals
-        new_pages = 0 if links is None else keep_links(store, call.watch, page, links)
-        health, rhythm = store.learned.habits(page.id)
+        new_pages = 0 if links is None else save_links(store, call.watch, page, links)
+        health, rhythm = store.learned.schedule_state(page.id)
         health = self._check_health(call, health)
         if call.sighting.problem and not call.is_signpost:
             due = schedule.next_try(health.failures, intervals, now=call.now, scale=self._scale)
@@ -158,7 +158,9 @@ class Visitor:
             due = max(due, call.now + min(pause, intervals.greatest))
         else:
             rhythm, due = self._plan(call, rhythm, new_pages)
-        store.learned.keep_habits(page.id, health, rhythm, schedule.wanted_gap(rhythm, intervals))
+        store.learned.save_schedule_state(
+            page.id, health, rhythm, schedule.wanted_gap(rhythm, intervals)
+        )
         self._keep_content(call)
         self._keep_visit(call, due)
 
@@ -169,8 +171,8 @@ class Visitor:
         rhythm = schedule.observe(
             rhythm, calendar, intervals, now=now, changed=call.sighting.changed, new_pages=new_pages
         )
-        learned.keep_calendar(host, calendar.tallies)
-        learned.keep_calendar(_EVERY_HOST, self._everywhere.tallies)
+        learned.save_calendar(host, calendar.tallies)
+        learned.save_calendar(_EVERY_HOST, self._everywhere.tallies)
         return rhythm, schedule.next_visit(rhythm, calendar, intervals, now=now, scale=self._scale)
 
     def _check_health(self, call: _Call, health: Health) -> Health:
@@ -194,18 +196,18 @@ class Visitor:
             return False
         if start.status != status and call.has_version and call.page.status == "ok":
             least = call.watch.rules.intervals.least
-            self._store.pages.hasten(start.id, (start.visited or call.now) + least)
+            self._store.pages.bring_forward(start.id, (start.visited or call.now) + least)
         return start.status == status and start.digest is None
 
     def _keep_content(self, call: _Call) -> None:
         store, sighting, version = self._store, call.sighting, None
         if sighting.reading:
-            store.learned.keep_reading(call.page.id, sighting.reading)
+            store.learned.save_reading(call.page.id, sighting.reading)
         store.learned.add_fingerprints(call.watch.id, sighting.fingerprints)
         if sighting.is_version:
             version = store.versions.add(call.page.id, *_copy_of(call.reply, call.now))
         elif sighting.snapshot:
-            store.versions.keep_copy(call.page.id, *_copy_of(call.reply, call.now))
+            store.versions.save_copy(call.page.id, *_copy_of(call.reply, call.now))
         if sighting.event:
             self._log(call, sighting.event, version)
 

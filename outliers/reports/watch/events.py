@@ -22,14 +22,14 @@ _LEVELS: dict[str, Level] = {
 _ORDER: tuple[Level, ...] = ("ok", "info", "warning", "broken")
 _STYLES = {"ok": "green", "info": "", "warning": "yellow", "broken": "red"}
 _SHOWN_DIFFERENCES = 5
-_FEW = 3
+_MAX_DETAILED_ALERTS = 3
 
 
 def clock_time(time: float | None) -> str:
     return "" if time is None else strftime("%Y-%m-%d %H:%M", gmtime(time))
 
 
-def named(url: str, selector: str | None) -> str:
+def watch_name(url: str, selector: str | None) -> str:
     return f"{url} [{selector}]" if selector else url
 
 
@@ -60,7 +60,7 @@ def print_entries(entries: Sequence[Entry], *, with_held: bool) -> None:
             event.summary.partition("; ")[2] if event.kind == "held" and held else event.summary
         )
         details = [*filter(None, [summary]), *_edit_lines(entry), *held]
-        rows += [(clock_time(entry.time), event.kind, named(entry.url, entry.selector))]
+        rows += [(clock_time(entry.time), event.kind, watch_name(entry.url, entry.selector))]
         rows += [("", "", f"  {line}") for line in details]
         styles += [_STYLES[_level(entry)] if event.alert else "dim"]
         styles += ["" if event.alert else "dim"] * len(details)
@@ -73,15 +73,15 @@ def print_entries(entries: Sequence[Entry], *, with_held: bool) -> None:
 
 def notification_of(entries: Sequence[Entry]) -> Notification:
     if len(entries) == 1:
-        title = f"{entries[0].event.kind}: {named(entries[0].url, entries[0].selector)}"
+        title = f"{entries[0].event.kind}: {watch_name(entries[0].url, entries[0].selector)}"
     else:
         kinds = Counter(entry.event.kind for entry in entries).most_common()
         title = "Watched pages: " + ", ".join(f"{count} {kind}" for kind, count in kinds)
     lines = []
     for entry in entries:
-        name = named(entry.url, entry.selector)
+        name = watch_name(entry.url, entry.selector)
         lines.append(f"{entry.event.kind} {name}: {shortened(entry.event.summary, 150)}")
-        if len(entries) <= _FEW:
+        if len(entries) <= _MAX_DETAILED_ALERTS:
             lines += _edit_lines(entry)
     level = max(map(_level, entries), key=_ORDER.index)
     return Notification(title, lines, level, {"events": [entry_data(entry) for entry in entries]})
@@ -106,7 +106,7 @@ def _edit_lines(entry: Entry) -> list[str]:
     if event.kind == "changed" and len(event.edits) == 1:
         return []  # The summary has quoted it.
     edits = sorted(event.edits, key=lambda edit: not edit.new)
-    return _few([f"{edit.item}: " * bool(edit.item) + _change(edit) for edit in edits])
+    return _first_few([f"{edit.item}: " * bool(edit.item) + _change(edit) for edit in edits])
 
 
 def _change(difference: Edit | Held) -> str:
@@ -119,7 +119,7 @@ def _change(difference: Edit | Held) -> str:
     return f"{shortened(old, 70)} → {shortened(new, 70)}"
 
 
-def _few(lines: list[str]) -> list[str]:
+def _first_few(lines: list[str]) -> list[str]:
     if len(lines) <= _SHOWN_DIFFERENCES + 1:
         return lines
     return [*lines[:_SHOWN_DIFFERENCES], f"and {counted(len(lines) - _SHOWN_DIFFERENCES, 'other')}"]

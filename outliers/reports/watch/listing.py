@@ -8,7 +8,7 @@ from typing import Any
 from outliers.phrases import counted, listed
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, print_aligned, print_table
-from outliers.reports.watch.events import clock_time, named
+from outliers.reports.watch.events import clock_time, watch_name
 from outliers.watching.records import Page, Watch, moment
 
 Listing = Iterable[tuple[Watch, Sequence[Page]]]
@@ -20,7 +20,7 @@ _COLUMNS = [
     Column("next visit (UTC)", wrap=False),
     Column("page"),
 ]
-_MOST_COLOURED_ROWS = 1000  # Laying out more for a terminal takes seconds.
+_MAX_COLOURED_ROWS = 1000  # Laying out more for a terminal takes seconds.
 _STYLES = {"ok": "", "waiting": "", "left": "dim", "alias": "dim"}
 
 
@@ -32,7 +32,7 @@ def print_listing(listing: Listing, form: str, *, every_page: bool) -> None:
         rows = [_row(watch, [page], page.url) for watch, pages in listing for page in pages]
     else:
         rows = [_row(watch, pages, _title(watch, pages)) for watch, pages in listing]
-    if len(rows) > _MOST_COLOURED_ROWS:
+    if len(rows) > _MAX_COLOURED_ROWS:
         print_aligned(_COLUMNS, rows)
     else:
         print_table(_COLUMNS, rows, [_STYLES.get(row[1], "yellow") for row in rows])
@@ -44,7 +44,7 @@ def print_listing(listing: Listing, form: str, *, every_page: bool) -> None:
 def _row(watch: Watch, pages: Sequence[Page], name: str) -> tuple[int, str, str, str, str]:
     changed = max((page.changed for page in pages if page.changed is not None), default=None)
     due = min((page.due for page in pages if page.due is not None), default=None)
-    name = named(name, watch.rules.selector)
+    name = watch_name(name, watch.rules.selector)
     return watch.id, pages[0].status, clock_time(changed), clock_time(due), name
 
 

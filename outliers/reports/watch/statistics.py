@@ -8,7 +8,7 @@ from typing import NamedTuple
 from outliers.phrases import counted
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, print_table
-from outliers.reports.watch.events import named
+from outliers.reports.watch.events import watch_name
 from outliers.watching.analysis import Analysis, Within
 from outliers.watching.page_statistics import PageFigures
 
@@ -116,6 +116,6 @@ def _busiest(pages: Sequence[PageFigures]) -> Table:
         pace = page.content
         figures = (pace.changes_a_day, pace.mean_gap_hours, pace.gap_deviation_hours)
         shown = ("" if figure is None else f"{figure:,.1f}" for figure in figures)
-        rows.append((named(page.url, page.selector), pace.changes, *shown))
+        rows.append((watch_name(page.url, page.selector), pace.changes, *shown))
     headings = ("page", "changes", "rate a day", "mean gap (h)", "deviation (h)")
     return Table("The pages whose content changes most", headings, rows)

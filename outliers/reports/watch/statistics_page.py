@@ -12,14 +12,14 @@ from outliers.reports.pages import write_page
 from outliers.reports.watch.statistics import summary_of, tables_of
 from outliers.watching.analysis import Analysis, Day, Weekday, Within
 
-_NOTIONS = {"bytes": "muted", "content": "accent"}
-_MOST_DOTS = 1500
-_MOST_DAYS = 120
+_CHANGE_COLOURS = {"bytes": "muted", "content": "accent"}
+_MAX_DOTS = 1500
+_MAX_DAYS = 120
 _HOUR_NAMES = {1 / 60: "1 min", 1: "1 h", 4: "4 h", 24: "1 d", 168: "1 w", 720: "30 d", 8760: "1 y"}
 
 
 def write_statistics_page(analysis: Analysis, path: PathLike) -> None:
-    days = analysis.days[-_MOST_DAYS:]
+    days = analysis.days[-_MAX_DAYS:]
     step = math.ceil(len(days) / 5)
     dates = [f"{day.date:%d %b}" if at % step == 0 else "" for at, day in enumerate(days)]
     names = [day.weekday[:3] for day in analysis.weekdays]
@@ -77,7 +77,7 @@ def _intervals(analysis: Analysis) -> Markup | None:
         notion: sorted(
             filter(None, (getattr(one, notion).mean_interval_hours for one in revisited))
         )
-        for notion in _NOTIONS
+        for notion in _CHANGE_COLOURS
     }
     if not hours["bytes"]:
         return None
@@ -90,7 +90,7 @@ def _intervals(analysis: Analysis) -> Markup | None:
             for count, value in enumerate(values, 1)
         }
         points = [(x.low, 0), *shares.items(), (x.high, 100 * len(values) / len(revisited))]
-        lines.append(Line(points, steps=True, name=notion, colour=_NOTIONS[notion]))
+        lines.append(Line(points, steps=True, name=notion, colour=_CHANGE_COLOURS[notion]))
     y = Axis.of_numbers("% of pages", 0, 100)
     return chart("Share of pages by mean time between changes", x, y, *lines, height=180)
 
@@ -107,7 +107,7 @@ def _first_changes(rows: Sequence[Within]) -> Markup | None:
             name=notion,
             colour=colour,
         )
-        for notion, colour in _NOTIONS.items()
+        for notion, colour in _CHANGE_COLOURS.items()
     ]
     x, y = _categories("Out of date within", names), Axis.of_numbers("% of pages", 0, 100)
     return chart("Share of pages by time to their first change", x, y, *lines, height=180)
@@ -116,9 +116,9 @@ def _first_changes(rows: Sequence[Within]) -> Markup | None:
 def _regularity(analysis: Analysis) -> Markup | None:
     """The mean gap between a page's changes against its standard deviation."""
     layers = []
-    for notion, colour in _NOTIONS.items():
+    for notion, colour in _CHANGE_COLOURS.items():
         pages = [page for page in analysis.pages if getattr(page, notion).mean_gap_hours]
-        pages = pages[:: len(pages) // _MOST_DOTS + 1]
+        pages = pages[:: len(pages) // _MAX_DOTS + 1]
         paces = [getattr(page, notion) for page in pages]
         points = [(pace.mean_gap_hours, pace.gap_deviation_hours) for pace in paces]
         tips = [page.url for page in pages]
