@@ -19,7 +19,7 @@ from pathlib import Path
 
 from outliers.watching.calendar import Calendar
 from outliers.watching.records import HOUR, WEEK, Intervals
-from outliers.watching.schedule import Rhythm, next_visit, observe
+from outliers.watching.schedule import RateEstimate, next_visit, observe
 
 EVEN_GAPS = {"terms": WEEK, "news": 4 * HOUR}
 
@@ -40,7 +40,7 @@ class Nutch(Even):
         self.gaps = {}
 
     def next_visit(self, name, now, changed):
-        least, greatest = self.intervals.least, self.intervals.greatest
+        least, greatest = self.intervals.minimum, self.intervals.maximum
         gap = self.intervals.usual
         if name in self.gaps:
             gap = self.gaps[name] * (0.8 if changed else 1.4)
@@ -55,15 +55,15 @@ class Outliers(Even):
         super().__init__(intervals, scale)
         everywhere = Calendar()
         self.calendars = defaultdict(lambda: Calendar(everywhere))
-        self.rhythms = defaultdict(Rhythm)
+        self.rhythms = defaultdict(RateEstimate)
 
     def next_visit(self, name, now, changed):
         host = name.split("://")[-1].split("/")[0]
         calendar = self.calendars[host]
-        self.rhythms[name] = rhythm = observe(
+        self.rhythms[name] = estimate = observe(
             self.rhythms[name], calendar, self.intervals, now=now, changed=changed
         )
-        return next_visit(rhythm, calendar, self.intervals, now=now, scale=self.scale)
+        return next_visit(estimate, calendar, self.intervals, now=now, scale=self.scale)
 
 
 def replay(pages, rule):

@@ -7,7 +7,7 @@ import click
 
 from outliers.cli.bundling import Given, Option, bundle
 from outliers.sources.http.messages import MEGABYTE, FetchSettings, page_cache
-from outliers.sources.http.scheduling import MOST_THREADS
+from outliers.sources.http.scheduling import MAX_THREADS
 
 # A cached page is trusted for an hour, or checked with its server each time, or there is no cache.
 Cache = Literal["trusted", "checked", "none"]
@@ -60,7 +60,7 @@ _REQUEST_OPTIONS = [
     ),
     click.option(
         "--per-host",
-        type=click.IntRange(1, MOST_THREADS),
+        type=click.IntRange(1, MAX_THREADS),
         default=FetchSettings.per_host,
         show_default=True,
         metavar="N",

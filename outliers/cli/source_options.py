@@ -11,7 +11,7 @@ from outliers.reports.terminal import remark
 from outliers.sources.http.messages import FetchSettings
 from outliers.sources.loading import Documents
 from outliers.sources.settings import (
-    MOST_CRAWLED_PAGES,
+    MAX_CRAWLED_PAGES,
     Columns,
     CrawlSettings,
     Scope,
@@ -44,7 +44,7 @@ _CRAWL_OPTIONS = [
         "--max-pages",
         type=click.IntRange(1),
         metavar="N",
-        help=f"Crawl at most N pages.  [default: {MOST_CRAWLED_PAGES}]",
+        help=f"Crawl at most N pages.  [default: {MAX_CRAWLED_PAGES}]",
     ),
     click.option(
         "--include",
@@ -85,7 +85,7 @@ def _take_sources(given: Given) -> Sources:
 def _take_crawl(given: Given) -> CrawlSettings | None:
     depth, max_pages = given.pop("depth"), given.pop("max_pages")
     if given.pop("crawl"):
-        return CrawlSettings(depth=depth, max_pages=max_pages or MOST_CRAWLED_PAGES)
+        return CrawlSettings(depth=depth, max_pages=max_pages or MAX_CRAWLED_PAGES)
     if depth is not None or max_pages:
         raise click.UsageError("--depth and --max-pages go with --crawl.")
     return None

@@ -28,7 +28,7 @@ from outliers.watching.freshness.versions import (
     real_versions,
     version_of,
 )
-from outliers.watching.records import Page, moment
+from outliers.watching.records import WatchedPage, moment
 
 _COPY_ENDINGS = (*ENDINGS, ".pdf", ".json", ".docx", ".xml", ".php", ".asp", ".aspx")
 _ARCHIVE = re.compile(r"\.(?:warc|wet|wacz)(?:\.gz)?$", re.IGNORECASE)
@@ -174,7 +174,7 @@ class Histories:
 
 
 def stored_trail(
-    store: Store, page: Page, selector: str | None = None, ignore: IgnoreRules | None = None
+    store: Store, page: WatchedPage, selector: str | None = None, ignore: IgnoreRules | None = None
 ) -> tuple[Trail, list[int]]:
     """Return a watched page's history without its learned noise, and its versions' ids."""
     watch, reading = store.watches.get(page.watch), store.learned.reading(page.id)

@@ -8,11 +8,11 @@ from outliers.jobs.histories import stored_trail
 from outliers.store.opening import Store
 from outliers.watching.freshness.metrics import Metric
 from outliers.watching.freshness.vacuuming import plan_vacuum
-from outliers.watching.records import Page
+from outliers.watching.records import WatchedPage
 
 
 class PagePlan(NamedTuple):
-    page: Page
+    page: WatchedPage
     name: str
     versions: int
     dropped: dict[int, datetime]
@@ -21,7 +21,7 @@ class PagePlan(NamedTuple):
 
 
 def plan_pages(
-    store: Store, pages: Iterable[Page], accuracy: timedelta, metric: Metric
+    store: Store, pages: Iterable[WatchedPage], accuracy: timedelta, metric: Metric
 ) -> Iterator[PagePlan]:
     """Yield a plan for each page that has something to drop."""
     for page in pages:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from outliers.sources.http import FetchSettings
 
-MOST_CRAWLED_PAGES = 5_000
+MAX_CRAWLED_PAGES = 5_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 class CrawlSettings:
     depth: int | None = None
     """The most links between the start page and any other."""
-    max_pages: int = MOST_CRAWLED_PAGES
+    max_pages: int = MAX_CRAWLED_PAGES
 
 
 @dataclass(frozen=True, kw_only=True)

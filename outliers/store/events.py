@@ -8,7 +8,7 @@ from itertools import chain
 
 from outliers.store.database import packed_json, unpacked_json
 from outliers.watching.changes import Edit, Held
-from outliers.watching.records import Entry, Event
+from outliers.watching.records import Event, LoggedEvent
 
 TERMINAL = ""
 """The target that stands for a run's own output."""
@@ -44,7 +44,7 @@ class Events:
 
     def latest(
         self, pages: Sequence[int] | None, *, since: float, alerts_only: bool, limit: int | None
-    ) -> list[Entry]:
+    ) -> list[LoggedEvent]:
         """Return the last entries of some pages or of all, oldest first."""
         query = f"{_ENTRIES} WHERE time >= ? AND alert >= ? {{}} ORDER BY events.id DESC LIMIT ?"
         rows: Iterable[tuple]
@@ -57,7 +57,7 @@ class Events:
             rows = chain.from_iterable(found)
         return list(_entries(sorted(heapq.nlargest(limit, rows) if limit else rows)))
 
-    def of_version(self, page: int, version: int) -> Entry | None:
+    def of_version(self, page: int, version: int) -> LoggedEvent | None:
         """Return the entry that tells why a version was stored."""
         rows = self._run(f"{_ENTRIES} WHERE page = ? AND version = ?", (page, version))
         return next(_entries(rows.fetchall()), None)
@@ -76,11 +76,11 @@ class Outbox:
     def counts(self) -> dict[str, int]:
         return dict(self._run("SELECT target, count(*) FROM outbox GROUP BY target"))
 
-    def waiting(self, target: str, limit: int = -1) -> list[Entry]:
+    def waiting(self, target: str, limit: int = -1) -> list[LoggedEvent]:
         query = f"{_ENTRIES} JOIN outbox ON event = events.id WHERE target = ? ORDER BY event"
         return list(_entries(self._run(f"{query} LIMIT ?", (target, limit))))
 
-    def mark_delivered(self, target: str, entries: Iterable[Entry]) -> None:
+    def mark_delivered(self, target: str, entries: Iterable[LoggedEvent]) -> None:
         for entry in entries:
             self._remove(target, entry.id)
 
@@ -104,10 +104,10 @@ def _differences(event: Event) -> bytes:
     return packed_json({"edits": [*map(asdict, event.edits)], "held": [*map(asdict, event.held)]})
 
 
-def _entries(rows: Iterable[tuple]) -> Iterator[Entry]:
+def _entries(rows: Iterable[tuple]) -> Iterator[LoggedEvent]:
     for number, time, watch, url, selector, version, kind, summary, alert, differences in rows:
         found = unpacked_json(differences)
         edits = tuple(Edit(**edit) for edit in found["edits"])
         held = tuple(Held(**one) for one in found["held"])
         event = Event(kind, summary, bool(alert), edits, held)
-        yield Entry(number, time, watch, url, selector, event, version)
+        yield LoggedEvent(number, time, watch, url, selector, event, version)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from outliers.errors import OutliersError
 from outliers.store.database import detecting_damage, transaction
-from outliers.watching.records import DAY, Copy, Version, Visit
+from outliers.watching.records import DAY, Copy, StoredVersion, VisitRecord
 
 MAX_VISIT_AGE = 400 * DAY
 """Only `watch stats` looks further back than a day, and this shows it a whole year."""
@@ -16,16 +16,16 @@ class Visits:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
 
-    def add(self, page: int, visit: Visit) -> None:
+    def add(self, page: int, visit: VisitRecord) -> None:
         self._run("INSERT INTO visits VALUES (NULL, ?, ?, ?, ?)", (page, *visit))
 
     def forget_old(self, now: float) -> None:
         self._run("DELETE FROM visits WHERE time < ?", [now - MAX_VISIT_AGE])
 
-    def of(self, page: int, since: float = 0) -> list[Visit]:
+    def of(self, page: int, since: float = 0) -> list[VisitRecord]:
         query = "SELECT time, mark, changed FROM visits WHERE page = ? AND +time >= ? ORDER BY id"
         rows = self._run(query, (page, since))
-        return [Visit(time, mark, bool(changed)) for time, mark, changed in rows]
+        return [VisitRecord(time, mark, bool(changed)) for time, mark, changed in rows]
 
     def count(self, after: float, until: float) -> int:
         query = "SELECT count(*) FROM visits WHERE time > ? AND time <= ?"
@@ -63,13 +63,13 @@ class Versions:
         """Return the time of each of a page's versions by its id, oldest first."""
         return dict(self._run("SELECT id, time FROM versions WHERE page = ? ORDER BY id", [page]))
 
-    def get(self, version: int) -> Version:
+    def get(self, version: int) -> StoredVersion:
         query = "SELECT time, content_type, body FROM versions WHERE id = ?"
         if (row := self._run(query, [version]).fetchone()) is None:
             raise OutliersError(f"version {version} was deleted a moment ago; try again")
-        return Version(version, row[0], row[1], _body(row[2]))
+        return StoredVersion(version, row[0], row[1], _body(row[2]))
 
-    def of(self, page: int) -> list[Version]:
+    def of(self, page: int) -> list[StoredVersion]:
         return [self.get(version) for version in self.times(page)]
 
     def delete(self, page: int, versions: Iterable[int]) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable, Sequence
 
 from outliers.store.database import packed, packed_json, unpacked, unpacked_json
 from outliers.watching.health import Health
-from outliers.watching.rates import Evidence
-from outliers.watching.records import Reading
-from outliers.watching.schedule import Rhythm
+from outliers.watching.rates import GapHistory
+from outliers.watching.records import LastReading
+from outliers.watching.schedule import RateEstimate
 
 
 class Learned:
@@ -15,13 +15,13 @@ class Learned:
         self._connection = connection
         self._run = connection.execute
 
-    def reading(self, page: int) -> Reading | None:
+    def reading(self, page: int) -> LastReading | None:
         query = "SELECT digest, headers, memory FROM readings WHERE page = ?"
         if (row := self._run(query, [page]).fetchone()) is None:
             return None
-        return Reading(digest=row[0], headers=unpacked_json(row[1]), memory=unpacked(row[2]))
+        return LastReading(digest=row[0], headers=unpacked_json(row[1]), memory=unpacked(row[2]))
 
-    def save_reading(self, page: int, reading: Reading) -> None:
+    def save_reading(self, page: int, reading: LastReading) -> None:
         self._run(
             "INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)",
             (page, reading.digest, packed_json(reading.headers), packed(reading.memory)),
@@ -31,15 +31,17 @@ class Learned:
         """Make the next request for a page unconditional."""
         self._run("UPDATE readings SET headers = ? WHERE page = ?", (packed_json({}), page))
 
-    def schedule_state(self, page: int) -> tuple[Health, Rhythm]:
+    def schedule_state(self, page: int) -> tuple[Health, RateEstimate]:
         row = self._run("SELECT health, rhythm FROM habits WHERE page = ?", [page]).fetchone()
         if row is None:
-            return Health(), Rhythm()
+            return Health(), RateEstimate()
         health, rhythm = map(unpacked_json, row)
         evidence = {name: _evidence(*rhythm[name]) for name in ("recent", "lasting")}
-        return Health(health["failures"], tuple(health["told"])), Rhythm(**rhythm | evidence)
+        return Health(health["failures"], tuple(health["told"])), RateEstimate(**rhythm | evidence)
 
-    def save_schedule_state(self, page: int, health: Health, rhythm: Rhythm, gap: float) -> None:
+    def save_schedule_state(
+        self, page: int, health: Health, rhythm: RateEstimate, gap: float
+    ) -> None:
         self._run(
             "INSERT OR REPLACE INTO habits VALUES (?, ?, ?, ?)",
             (page, gap, packed_json(health._asdict()), packed_json(rhythm._asdict())),
@@ -92,5 +94,5 @@ class _Fingerprints:
         return self._connection.execute(query, (self._watch, fingerprint)).fetchone() is not None
 
 
-def _evidence(changed: list[list[float]], quiet: float) -> Evidence:
-    return Evidence(tuple((gap, weight) for gap, weight in changed), quiet)
+def _evidence(changed: list[list[float]], quiet: float) -> GapHistory:
+    return GapHistory(tuple((gap, weight) for gap, weight in changed), quiet)

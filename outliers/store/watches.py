@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import groupby
 
 from outliers.store.database import packed_json, unpacked_json
-from outliers.watching.records import Intervals, Page, Rules, Watch, Window
+from outliers.watching.records import Intervals, Watch, WatchedPage, WatchRules, Window
 
 _RULES = "selector, usual_gap, least_gap, greatest_gap, rules"
-_PAGES = f"SELECT {', '.join(Page._fields)} FROM pages"
+_PAGES = f"SELECT {', '.join(WatchedPage._fields)} FROM pages"
 
 
 class Watches:
@@ -23,9 +23,9 @@ class Watches:
     def at(self, url: str) -> list[Watch]:
         return list(self._where("url = ?", url))
 
-    def with_pages(self) -> Iterator[tuple[Watch, list[Page]]]:
+    def with_pages(self) -> Iterator[tuple[Watch, list[WatchedPage]]]:
         """Yield each watch with its pages, holding no more than one site in memory."""
-        columns = ", ".join(f"pages.{name}" for name in Page._fields)
+        columns = ", ".join(f"pages.{name}" for name in WatchedPage._fields)
         rows = self._run(
             f"SELECT watches.id, watches.url, {_RULES}, {columns}"
             " FROM watches CROSS JOIN pages ON watch = watches.id ORDER BY watches.id"
@@ -33,10 +33,10 @@ class Watches:
         for (watch, url, *rules), group in groupby(rows, key=lambda row: row[:7]):
             yield (
                 Watch(watch, url, _rules_from(*rules)),
-                sorted(Page._make(row[7:]) for row in group),
+                sorted(WatchedPage._make(row[7:]) for row in group),
             )
 
-    def add(self, url: str, rules: Rules) -> Watch:
+    def add(self, url: str, rules: WatchRules) -> Watch:
         watch = self._run(
             f"INSERT INTO watches (url, is_site, {_RULES}) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (url, rules.window is not None, *_row_of(rules)),
@@ -44,7 +44,7 @@ class Watches:
         assert watch is not None
         return Watch(watch, url, rules)
 
-    def set_rules(self, watch: int, rules: Rules) -> None:
+    def set_rules(self, watch: int, rules: WatchRules) -> None:
         columns = _RULES.replace(",", " = ?,")
         self._run(f"UPDATE watches SET {columns} = ? WHERE id = ?", (*_row_of(rules), watch))
 
@@ -68,26 +68,26 @@ class Pages:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
 
-    def get(self, page: int) -> Page | None:
+    def get(self, page: int) -> WatchedPage | None:
         return next(iter(self._where("id = ?", page)), None)
 
-    def at(self, url: str) -> list[Page]:
+    def at(self, url: str) -> list[WatchedPage]:
         return self._where("url = ? ORDER BY id", url)
 
-    def find(self, watch: int, url: str) -> Page | None:
+    def find(self, watch: int, url: str) -> WatchedPage | None:
         return next(iter(self._where("watch = ? AND url = ?", watch, url)), None)
 
-    def among(self, watch: int, urls: Sequence[str]) -> list[Page]:
+    def among(self, watch: int, urls: Sequence[str]) -> list[WatchedPage]:
         return self._where(f"watch = ? AND url IN ({', '.join('?' * len(urls))})", watch, *urls)
 
-    def leading_to(self, watch: int, url: str) -> list[Page]:
+    def leading_to(self, watch: int, url: str) -> list[WatchedPage]:
         # The plus sign keeps SQLite from reading every page of the site.
         return self._where("(url = ? OR final_url = ?) AND +watch = ?", url, url, watch)
 
-    def of(self, watch: int) -> list[Page]:
+    def of(self, watch: int) -> list[WatchedPage]:
         return self._where("watch = ? ORDER BY id", watch)
 
-    def all(self) -> list[Page]:
+    def all(self) -> list[WatchedPage]:
         return self._where("1 ORDER BY id")
 
     def due(self, by: float) -> list[int]:
@@ -108,7 +108,7 @@ class Pages:
     def next_due(self) -> float | None:
         return self._run("SELECT min(due) FROM pages WHERE due IS NOT NULL").fetchone()[0]
 
-    def add(self, watch: int, url: str, due: float) -> Page:
+    def add(self, watch: int, url: str, due: float) -> WatchedPage:
         page = self._run(
             "INSERT INTO pages (watch, url, due) VALUES (?, ?, ?)", (watch, url, due)
         ).lastrowid
@@ -117,15 +117,15 @@ class Pages:
     def bring_forward(self, page: int, due: float) -> None:
         self._run("UPDATE pages SET due = ? WHERE id = ? AND due > ?", (due, page, due))
 
-    def save(self, page: Page) -> None:
-        columns = ", ".join(f"{name} = ?" for name in Page._fields[3:])
+    def save(self, page: WatchedPage) -> None:
+        columns = ", ".join(f"{name} = ?" for name in WatchedPage._fields[3:])
         self._run(f"UPDATE pages SET {columns} WHERE id = ?", (*page[3:], page.id))
 
-    def _where(self, condition: str, *values: object) -> list[Page]:
-        return list(map(Page._make, self._run(f"{_PAGES} WHERE {condition}", values)))
+    def _where(self, condition: str, *values: object) -> list[WatchedPage]:
+        return list(map(WatchedPage._make, self._run(f"{_PAGES} WHERE {condition}", values)))
 
 
-def _row_of(rules: Rules) -> tuple[object, ...]:
+def _row_of(rules: WatchRules) -> tuple[object, ...]:
     """What queries need has columns of its own, as SQLite before 3.38 may lack JSON."""
     rest = {
         "ignore": rules.ignore,
@@ -137,10 +137,12 @@ def _row_of(rules: Rules) -> tuple[object, ...]:
 
 
 @lru_cache  # The watches of one list share their rules.
-def _rules_from(selector: str, usual: float, least: float, greatest: float, rest: bytes) -> Rules:
+def _rules_from(
+    selector: str, usual: float, least: float, greatest: float, rest: bytes
+) -> WatchRules:
     values = _with_tuples(unpacked_json(rest))
     window = values.pop("window")
-    return Rules(
+    return WatchRules(
         selector=selector,
         intervals=Intervals(usual, least, greatest),
         window=window and Window(**_with_tuples(window)),

@@ -12,21 +12,21 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from outliers.watching.page_statistics import PageFigures, figures_of
-from outliers.watching.records import DAY, HOUR, Visit, moment
+from outliers.watching.records import DAY, HOUR, VisitRecord, moment
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 TRANSITIONS = ("N/A-N/A", "N/A-1", "1-1", "1-N/A", "1-0", "0-0", "0-N/A", "0-1")
 
 _LIMITS = {"2 h": 2, "4 h": 4, "8 h": 8, "12 h": 12, "1 day": 24, "1 week": 168, "30 days": 720}
 _LIFESPANS = ("0-2 h", "2-4 h", "4-8 h", "8-12 h", "12-24 h", "1 day-1 week", "over 1 week")
-_LEEWAY = 1.01  # Visits "every two hours" come a few seconds late.
+_TOLERANCE = 1.01  # Visits "every two hours" come a few seconds late.
 _MARKS = {None: "N/A", 0: "0", 1: "1"}
 
 
 class Track(NamedTuple):
     url: str
     selector: str | None
-    visits: Sequence[Visit]
+    visits: Sequence[VisitRecord]
     depth: int | None = None
     """Links from its site's start page, if it is in a site's window."""
     born_on: str | None = None
@@ -207,7 +207,7 @@ def _weekdays(days: Sequence[Day]) -> list[Weekday]:
 
 def _binned(hours: Iterable[float | None]) -> list[int]:
     """Count the values up to each limit and past the last. A limit belongs to the bin below."""
-    limits = [limit * _LEEWAY for limit in _LIMITS.values()]
+    limits = [limit * _TOLERANCE for limit in _LIMITS.values()]
     counts = Counter(bisect_left(limits, value) for value in hours if value is not None)
     return [counts[index] for index in range(len(limits) + 1)]
 

@@ -15,13 +15,13 @@ _HOURS_A_WEEK = 168
 _FIRST_MONDAY = 4 * DAY
 _HOURS, _DAYS = slice(0, 24), slice(24, 31)
 # Changes that a slot must be expected to hold before its own record counts as much as the prior.
-_DOUBT = np.array([4.0] * 24 + [30.0] * 7)
-_LONGEST_TELLING_GAP = 3 * DAY
-_REMEMBERED_CHANGES = 3000
-_LESSONS_A_REFIT = 8
+_PRIOR_WEIGHT = np.array([4.0] * 24 + [30.0] * 7)
+_MAX_INFORMATIVE_GAP = 3 * DAY
+_MAX_REMEMBERED_CHANGES = 3000
+_UPDATES_PER_REFIT = 8
 
 
-class Profile:
+class WeeklyWeights:
     """A weight for each hour of the week, as a clock that runs faster where the weight is high."""
 
     def __init__(self, weights: Floats) -> None:
@@ -68,34 +68,34 @@ class Calendar:
         `age` is how long the page has been watched. A weekday can be called busy only against
         a rate that has seen the other days.
         """
-        if end - start > _LONGEST_TELLING_GAP:
+        if end - start > _MAX_INFORMATIVE_GAP:
             return
         plain = rate * _seconds_by_hour(start, end)
         expected = plain * self._changes.weights.reshape(7, 24)
         found = expected * (changed / -math.expm1(-expected.sum()))
-        lesson = np.array([_by_slot(found), _by_slot(expected) / self._factors])
-        lesson[:, _DAYS] *= age >= WEEK
-        self._add(lesson)
+        update = np.array([_by_slot(found), _by_slot(expected) / self._factors])
+        update[:, _DAYS] *= age >= WEEK
+        self._add(update)
         if self._wider:
-            self._wider._add(lesson)
+            self._wider._add(update)
 
-    def _add(self, lesson: Floats) -> None:
-        self._tallies += lesson
-        self._lessons += 1
-        if self._lessons >= _LESSONS_A_REFIT:
+    def _add(self, update: Floats) -> None:
+        self._tallies += update
+        self._updates += 1
+        if self._updates >= _UPDATES_PER_REFIT:
             self._refit()
 
     def _refit(self) -> None:
-        self._lessons = 0
-        self._tallies /= max(1.0, self._tallies[1, _HOURS].sum() / _REMEMBERED_CHANGES)
+        self._updates = 0
+        self._tallies /= max(1.0, self._tallies[1, _HOURS].sum() / _MAX_REMEMBERED_CHANGES)
         prior = self._wider._factors if self._wider else 1.0
-        factors = (self._tallies[0] + _DOUBT * prior) / (self._tallies[1] + _DOUBT)
+        factors = (self._tallies[0] + _PRIOR_WEIGHT * prior) / (self._tallies[1] + _PRIOR_WEIGHT)
         for slots in (_HOURS, _DAYS):
             factors[slots] /= factors[slots].mean()
         self._factors: Floats = factors
         week = np.outer(factors[_DAYS], factors[_HOURS]).ravel()
         # Mean delay is least when visits go as the square root of the rate.
-        self._changes, self._visits = Profile(week), Profile(np.sqrt(week))
+        self._changes, self._visits = WeeklyWeights(week), WeeklyWeights(np.sqrt(week))
 
 
 def _seconds_by_hour(start: float, end: float) -> Floats:

@@ -6,11 +6,11 @@ from itertools import pairwise
 from statistics import fmean, pstdev
 
 from outliers.watching.rates import estimated_rate
-from outliers.watching.records import DAY, HOUR, Visit
+from outliers.watching.records import DAY, HOUR, VisitRecord
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
+class ChangeFigures:
     """How a page changes, by one notion of change. None is a figure that needs more changes."""
 
     changes: int
@@ -31,11 +31,11 @@ class PageFigures:
     selector: str | None
     visits: int
     lifespan_hours: float
-    bytes: Pace
-    content: Pace
+    bytes: ChangeFigures
+    content: ChangeFigures
 
 
-def figures_of(url: str, selector: str | None, visits: Sequence[Visit]) -> PageFigures | None:
+def figures_of(url: str, selector: str | None, visits: Sequence[VisitRecord]) -> PageFigures | None:
     """Return None for a page that was never available."""
     seen = [visit for visit in visits if visit.mark is not None]
     if not seen:
@@ -46,12 +46,12 @@ def figures_of(url: str, selector: str | None, visits: Sequence[Visit]) -> PageF
         selector,
         visits=len(seen),
         lifespan_hours=(seen[-1].time - seen[0].time) / HOUR,
-        bytes=_pace(times, _with_other_bytes(visits)[1:]),
-        content=_pace(times, [visit.changed for visit in seen[1:]]),
+        bytes=_change_figures(times, _with_other_bytes(visits)[1:]),
+        content=_change_figures(times, [visit.changed for visit in seen[1:]]),
     )
 
 
-def _with_other_bytes(visits: Sequence[Visit]) -> list[bool]:
+def _with_other_bytes(visits: Sequence[VisitRecord]) -> list[bool]:
     """A page that comes back is marked like a first sight, so there only its content can tell."""
     return [
         visit.mark == 1 and (before.mark is not None or visit.changed)
@@ -60,7 +60,7 @@ def _with_other_bytes(visits: Sequence[Visit]) -> list[bool]:
     ]
 
 
-def _pace(times: Sequence[float], changed: Sequence[bool]) -> Pace:
+def _change_figures(times: Sequence[float], changed: Sequence[bool]) -> ChangeFigures:
     steps = [
         (end - start, flag) for (start, end), flag in zip(pairwise(times), changed, strict=True)
     ]
@@ -69,7 +69,7 @@ def _pace(times: Sequence[float], changed: Sequence[bool]) -> Pace:
     with_change = [step for step, flag in steps if flag and step > 0]
     without = [step for step, flag in steps if not flag and step > 0]
     rate = estimated_rate(with_change, without) if times[-1] - times[0] >= 1 else None
-    return Pace(
+    return ChangeFigures(
         changes=len(gaps),
         mean_interval_hours=(times[-1] - times[0]) / len(gaps) if gaps else None,
         first_change_hours=gaps[0] if gaps else None,

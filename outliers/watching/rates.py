@@ -10,7 +10,7 @@ from typing import NamedTuple
 Weighted = tuple[float, float]
 """A gap between two visits, and how much it counts."""
 
-_MOST_STEPS = 60
+_MAX_STEPS = 60
 _SATURATED = 500  # A gap of this many expected changes says nothing, and would overflow.
 
 
@@ -35,7 +35,7 @@ def likeliest_rate(changed: Sequence[Weighted], quiet: float) -> float:
     rate = sum(weight for _, weight in changed) / (
         quiet + sum(gap * weight for gap, weight in changed) / 2
     )
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         total = slope = 0.0
         for gap, weight in changed:
             if (expected := rate * gap) < _SATURATED:
@@ -54,38 +54,38 @@ def likeliest_rate(changed: Sequence[Weighted], quiet: float) -> float:
 class Horizon(NamedTuple):
     """How far back an estimate looks."""
 
-    fading: float
+    decay: float
     """What is left of a visit's weight after one more visit."""
-    doubt: float
-    """The weight of the two imaginary gaps."""
+    prior_weight: float
+    """The weight of the two prior gaps."""
 
 
-class Evidence(NamedTuple):
+class GapHistory(NamedTuple):
     """A page's past gaps, the older ones counting less."""
 
     changed: tuple[Weighted, ...] = ()
     quiet: float = 0
 
-    def after(self, gap: float, changed: bool, horizon: Horizon) -> "Evidence":
-        fading = horizon.fading
-        gaps = [(length, weight * fading) for length, weight in self.changed]
+    def after(self, gap: float, changed: bool, horizon: Horizon) -> "GapHistory":
+        decay = horizon.decay
+        gaps = [(length, weight * decay) for length, weight in self.changed]
         if not changed:
-            return Evidence(_compact(gaps), self.quiet * fading + gap)
-        return Evidence(_compact([*gaps, (gap, 1.0)]), self.quiet * fading)
+            return GapHistory(_compact(gaps), self.quiet * decay + gap)
+        return GapHistory(_compact([*gaps, (gap, 1.0)]), self.quiet * decay)
 
-    def rate(self, imaginary_gap: float, horizon: Horizon) -> float:
+    def rate(self, prior_gap: float, horizon: Horizon) -> float:
         return likeliest_rate(
-            [*self.changed, (imaginary_gap, horizon.doubt)],
-            self.quiet + imaginary_gap * horizon.doubt,
+            [*self.changed, (prior_gap, horizon.prior_weight)],
+            self.quiet + prior_gap * horizon.prior_weight,
         )
 
 
-def _compact(gaps: list[Weighted], most: int = 8) -> tuple[Weighted, ...]:
+def _compact(gaps: list[Weighted], max_gaps: int = 8) -> tuple[Weighted, ...]:
     """Forget what has faded, and merge the two gaps most alike, so that a page's state is small."""
     gaps = [gap for gap in gaps if gap[1] > 0.005]
-    if len(gaps) > most:
+    if len(gaps) > max_gaps:
         gaps.sort()
-        at = min(range(most), key=lambda index: gaps[index + 1][0] / gaps[index][0])
+        at = min(range(max_gaps), key=lambda index: gaps[index + 1][0] / gaps[index][0])
         (shorter, first), (longer, second) = gaps[at : at + 2]
         both = first + second
         gaps[at : at + 2] = [((shorter * first + longer * second) / both, both)]

@@ -13,7 +13,7 @@ DAY = 24 * HOUR
 WEEK = 7 * DAY
 
 Status = Literal["waiting", "ok", "alias", "left"] | ProblemStatus
-Kind = Literal["added", "changed", "new", "left", "recovery", "held"] | ProblemStatus
+EventKind = Literal["added", "changed", "new", "left", "recovery", "held"] | ProblemStatus
 
 
 def moment(time: float) -> datetime:
@@ -26,8 +26,8 @@ class Intervals:
     """The first gap between visits, and the bounds of those that are learned, in seconds."""
 
     usual: float
-    least: float
-    greatest: float
+    minimum: float
+    maximum: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,7 +41,7 @@ class Window:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Rules:
+class WatchRules:
     """How a page or a site is watched."""
 
     intervals: Intervals
@@ -56,10 +56,10 @@ class Rules:
 class Watch:
     id: int
     url: str
-    rules: Rules
+    rules: WatchRules
 
 
-class Page(NamedTuple):
+class WatchedPage(NamedTuple):
     """A watched page. A site has one for each address that was ever in its window."""
 
     id: int
@@ -87,7 +87,7 @@ class Page(NamedTuple):
     """Where its address led when it was last read."""
 
 
-class Visit(NamedTuple):
+class VisitRecord(NamedTuple):
     time: float
     mark: Literal[0, 1] | None
     """The paper's state: None for not available, 0 for the same bytes, 1 for other bytes."""
@@ -96,7 +96,7 @@ class Visit(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class StoredVersion:
     id: int
     time: float
     content_type: str
@@ -111,7 +111,7 @@ class Copy(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    kind: Kind
+    kind: EventKind
     summary: str
     alert: bool = True
     edits: tuple[Edit, ...] = ()
@@ -119,7 +119,7 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LoggedEvent:
     """An event as the log holds it."""
 
     id: int
@@ -133,7 +133,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Reading:
+class LastReading:
     """What is kept from the last time that a page was read."""
 
     digest: str

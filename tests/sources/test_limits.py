@@ -8,9 +8,9 @@ import pytest
 from outliers.errors import OutliersError
 from outliers.sources import inputs, sitemaps
 from outliers.sources.http import FetchSettings, robots
-from outliers.sources.http.addresses import LONGEST_URL
-from outliers.sources.http.pacing import LONGEST_WAIT, Pace
-from outliers.sources.http.visits import MOST_REDIRECTS
+from outliers.sources.http.addresses import MAX_URL_LENGTH
+from outliers.sources.http.downloads import MAX_REDIRECTS
+from outliers.sources.http.rate_limit import MAX_WAIT, RateLimit
 from outliers.sources.loading import Documents, load
 from outliers.sources.opening import Source
 from outliers.sources.settings import SourceSettings
@@ -63,8 +63,8 @@ def test_a_text_of_one_long_line_is_not_read_to_tell_what_it_is():
 
 def test_a_url(serve):
     start = serve({"/": "page"}).url("/?")
-    assert kind_of(fetch(start.ljust(LONGEST_URL, "x"))) is None
-    assert kind_of(fetch(start.ljust(LONGEST_URL + 1, "x"))) == "unsupported"
+    assert kind_of(fetch(start.ljust(MAX_URL_LENGTH, "x"))) is None
+    assert kind_of(fetch(start.ljust(MAX_URL_LENGTH + 1, "x"))) == "unsupported"
 
 
 def test_a_body(serve):
@@ -75,20 +75,20 @@ def test_a_body(serve):
 
 def test_redirects(serve):
     site = serve({f"/{n}": redirect(f"/{n - 1}") for n in range(1, 12)} | {"/0": "end"})
-    assert fetch(site.url(f"/{MOST_REDIRECTS}")).body == b"end"
-    assert kind_of(fetch(site.url(f"/{MOST_REDIRECTS + 1}"))) == "unreachable"
+    assert fetch(site.url(f"/{MAX_REDIRECTS}")).body == b"end"
+    assert kind_of(fetch(site.url(f"/{MAX_REDIRECTS + 1}"))) == "unreachable"
 
 
 @pytest.mark.parametrize(("over", "kind"), [(-1, "forbidden"), (100_000, None)])
 def test_robots_txt(serve, over, kind):
-    rules = "\nUser-agent: *\nDisallow: /\n".rjust(robots.MOST_BYTES + over, "#")
+    rules = "\nUser-agent: *\nDisallow: /\n".rjust(robots.MAX_BYTES + over, "#")
     assert kind_of(fetch(serve({"/robots.txt": rules, "/": "page"}).url())) == kind
 
 
 @pytest.mark.parametrize("over", [0, 1])
 def test_the_wait_for_a_host(over):
-    pace = Pace(0)
-    pace.record(0, 503, LONGEST_WAIT + over)
+    pace = RateLimit(0)
+    pace.record(0, 503, MAX_WAIT + over)
     assert pace.is_closed(0) == bool(over)
 
 

@@ -7,19 +7,19 @@ from outliers.sources.http import Reply
 from outliers.sources.http.messages import Headers
 from outliers.store.opening import open_store
 from outliers.text.content import Problem
-from outliers.watching.records import HOUR, Intervals, Rules, Window
+from outliers.watching.records import HOUR, Intervals, WatchRules, Window
 from tests.watching.driving import MONDAY, terms
 
 HOME, TERMS = "https://example.org/", "https://example.org/terms"
 HOOK = "https://example.org/hook"
-SITE_RULES = Rules(
+SITE_RULES = WatchRules(
     intervals=Intervals(HOUR, HOUR / 4, 9 * HOUR),
     ignore=("Weather:", r"/build \d+/"),
     window=Window(depth=2, max_pages=30, include=("example",), exclude=("/login",)),
     headers={"Accept-Language": "en"},
     notify=(HOOK,),
 )
-PRICE_RULES = Rules(intervals=Intervals(2 * HOUR, HOUR, 8 * HOUR), selector=".price")
+PRICE_RULES = WatchRules(intervals=Intervals(2 * HOUR, HOUR, 8 * HOUR), selector=".price")
 HEADERS = {"etag": '"a1"', "last-modified": "Sun, 01 Mar 2026 09:00:00 GMT"}
 
 

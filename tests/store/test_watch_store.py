@@ -12,7 +12,7 @@ from outliers.store import schema
 from outliers.store.opening import open_store
 from outliers.watching.changes import Edit, Held, Memory
 from outliers.watching.health import Health
-from outliers.watching.records import HOUR, Entry, Event, Page, Visit, Watch
+from outliers.watching.records import HOUR, Event, LoggedEvent, VisitRecord, Watch, WatchedPage
 from tests.store.sample import (
     HEADERS,
     HOME,
@@ -53,7 +53,7 @@ def test_the_first_format_holds_its_watches_and_pages(sample):
             [(1, "ok"), (3, "ok")],
             [(2, "outage")],
         ]
-        assert store.pages.get(3) == Page(
+        assert store.pages.get(3) == WatchedPage(
             id=3,
             watch=1,
             url=TERMS,
@@ -83,14 +83,14 @@ def test_the_first_format_holds_its_history(sample):
             "text/html",
             terms(price=18, age=4).encode(),
         )
-        assert store.visits.of(2) == [Visit(at(0), None, False)]
-        assert store.visits.of(3) == [Visit(at(hour), 1, hour == 2) for hour in (1, 2, 3)]
+        assert store.visits.of(2) == [VisitRecord(at(0), None, False)]
+        assert store.visits.of(3) == [VisitRecord(at(hour), 1, hour == 2) for hour in (1, 2, 3)]
         log = store.events.latest(None, since=0, alerts_only=False, limit=None)
         assert " ".join(entry.event.kind for entry in log) == "added outage held new changed held"
         old, new = (f"Delivery costs ${n} for each parcel within the country." for n in (19, 18))
         held = Held("a relative date", "Last checked 2 days ago.", "Last checked 3 days ago.")
         event = Event("changed", f'"{old}" became "{new}"', True, (Edit(old, new),), (held,))
-        assert log[4] == Entry(5, at(2), 1, TERMS, "", event, version=3)
+        assert log[4] == LoggedEvent(5, at(2), 1, TERMS, "", event, version=3)
         assert store.outbox.waiting(HOOK) == log[3:5]
         assert store.outbox.waiting("") == [log[1], *log[3:5]]
 

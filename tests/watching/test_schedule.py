@@ -9,7 +9,7 @@ import pytest
 from outliers.watching.calendar import Calendar
 from outliers.watching.rates import estimated_rate, even_rate, likeliest_rate
 from outliers.watching.records import DAY, HOUR, WEEK, Intervals, moment
-from outliers.watching.schedule import Rhythm, next_try, next_visit, observe, scale_for
+from outliers.watching.schedule import RateEstimate, next_try, next_visit, observe, scale_for
 from tests.watching.driving import MONDAY, terms
 
 INTERVALS = Intervals(4 * HOUR, HOUR / 2, 32 * HOUR)
@@ -17,13 +17,13 @@ INTERVALS = Intervals(4 * HOUR, HOUR / 2, 32 * HOUR)
 
 def visit_times(changes_in, days, new_pages=0):
     """Follow the scheduler over a page, given whether it changed between two times."""
-    calendar, rhythm, times = Calendar(), Rhythm(), [MONDAY]
+    calendar, estimate, times = Calendar(), RateEstimate(), [MONDAY]
     while (now := times[-1]) < MONDAY + days * DAY:
         changed = len(times) > 1 and changes_in(times[-2], now)
-        rhythm = observe(
-            rhythm, calendar, INTERVALS, now=now, changed=changed, new_pages=new_pages * changed
+        estimate = observe(
+            estimate, calendar, INTERVALS, now=now, changed=changed, new_pages=new_pages * changed
         )
-        times.append(next_visit(rhythm, calendar, INTERVALS, now=now))
+        times.append(next_visit(estimate, calendar, INTERVALS, now=now))
     return times
 
 
@@ -62,7 +62,7 @@ def test_uneven_visits_recover_a_known_rate():
 
 
 def test_gaps_run_to_their_bounds_and_no_further():
-    for changing, bound in ((False, INTERVALS.greatest), (True, INTERVALS.least)):
+    for changing, bound in ((False, INTERVALS.maximum), (True, INTERVALS.minimum)):
         gaps = [
             b - a
             for a, b in pairwise(
@@ -71,24 +71,24 @@ def test_gaps_run_to_their_bounds_and_no_further():
         ]
         assert gaps[0] == INTERVALS.usual
         assert gaps[-1] == pytest.approx(bound, rel=0.2)
-        assert all(INTERVALS.least <= round(gap) <= INTERVALS.greatest for gap in gaps)
+        assert all(INTERVALS.minimum <= round(gap) <= INTERVALS.maximum for gap in gaps)
 
 
 def test_a_change_on_a_quiet_page_brings_the_next_visit_nearer():
     change = MONDAY + 30 * DAY
     times = visit_times(lambda start, end: start < change <= end, days=35)
     found, following = [time for time in times if time >= change][:2]
-    assert following - found < 0.6 * INTERVALS.greatest
+    assert following - found < 0.6 * INTERVALS.maximum
 
 
 def test_visits_follow_office_hours():
     office = at_random(lambda time: 0.5 if time.weekday() < 5 and 8 <= time.hour < 18 else 0)
-    calendar, rhythm, now = Calendar(), Rhythm(), MONDAY
+    calendar, estimate, now = Calendar(), RateEstimate(), MONDAY
     while now < MONDAY + 8 * WEEK:
-        rhythm = observe(
-            rhythm, calendar, INTERVALS, now=now, changed=office(rhythm.seen or now, now)
+        estimate = observe(
+            estimate, calendar, INTERVALS, now=now, changed=office(estimate.seen or now, now)
         )
-        now = next_visit(rhythm, calendar, INTERVALS, now=now)
+        now = next_visit(estimate, calendar, INTERVALS, now=now)
 
     def gap(start):
         return calendar.after(MONDAY + start, HOUR) - MONDAY - start

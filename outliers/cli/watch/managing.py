@@ -17,10 +17,10 @@ from outliers.reports.terminal import remark
 from outliers.reports.watch.events import watch_name
 from outliers.reports.watch.listing import print_listing
 from outliers.sources.http.messages import check_headers
-from outliers.sources.settings import MOST_CRAWLED_PAGES
+from outliers.sources.settings import MAX_CRAWLED_PAGES
 from outliers.store.opening import Store, open_store
 from outliers.watching.changes import IgnoreRules, check_selector
-from outliers.watching.records import HOUR, Intervals, Rules, Watch, Window
+from outliers.watching.records import HOUR, Intervals, Watch, WatchRules, Window
 
 _DEFAULT_INTERVAL = 6 * HOUR
 _DEFAULT_DEPTH = 5
@@ -51,7 +51,7 @@ _MAX_FREE_SHARE = 0.25  # Shrinking writes the whole file anew, and later visits
     "--max-pages",
     type=click.IntRange(1, 1_000_000),
     metavar="N",
-    help=f"Crawl at most N pages.  [default: {MOST_CRAWLED_PAGES}]",
+    help=f"Crawl at most N pages.  [default: {MAX_CRAWLED_PAGES}]",
 )
 @click.option(
     "--include",
@@ -122,13 +122,13 @@ def add(
     if crawl:
         window = Window(
             depth=_DEFAULT_DEPTH if depth is None else depth,
-            max_pages=max_pages or MOST_CRAWLED_PAGES,
+            max_pages=max_pages or MAX_CRAWLED_PAGES,
             include=include,
             exclude=exclude,
         )
     elif depth is not None or max_pages or include or exclude:
         raise click.UsageError("--depth, --max-pages, --include and --exclude go with --crawl.")
-    rules = Rules(
+    rules = WatchRules(
         intervals=_intervals(every, min_interval, max_interval),
         selector=(selector or "").strip(),
         ignore=ignore,
@@ -146,7 +146,7 @@ def _intervals(usual: float | None, least: float | None, greatest: float | None)
     if usual is None:
         usual = min(max(_DEFAULT_INTERVAL, least or 0), greatest or float("inf"))
     intervals = Intervals(usual, least or max(usual / 8, 1), greatest or usual * 8)
-    if not intervals.least <= usual <= intervals.greatest:
+    if not intervals.minimum <= usual <= intervals.maximum:
         raise click.UsageError("--min-interval, --every and --max-interval must be in that order.")
     return intervals
 

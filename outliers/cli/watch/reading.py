@@ -15,7 +15,7 @@ from outliers.reports.data import print_json
 from outliers.reports.terminal import remark
 from outliers.reports.watch.events import entry_data, print_entries
 from outliers.store.opening import Store, open_store
-from outliers.watching.records import Page, moment
+from outliers.watching.records import WatchedPage, moment
 
 _LOG_ROWS = 50
 _MAX_DIFFS = 20
@@ -136,7 +136,7 @@ def stats(
     print_analysis(analysis, form)
 
 
-def _pages(store: Store, names: tuple[str, ...]) -> list[Page]:
+def _pages(store: Store, names: tuple[str, ...]) -> list[WatchedPage]:
     return each_once(store, require_pages(store, names) if names else store.pages.all())
 
 

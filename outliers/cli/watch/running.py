@@ -21,7 +21,7 @@ from outliers.sources.http import Fetcher, FetchSettings
 from outliers.store.database import run_lock, translating_errors
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store, open_store
-from outliers.watching.records import Entry, Page
+from outliers.watching.records import LoggedEvent, WatchedPage
 
 LOCK_TIMEOUT = 20  # seconds
 
@@ -91,7 +91,7 @@ class _Runner:
         self._store, self._fetcher, self._form, self._forever = store, fetcher, form, forever
         self._failed_at: dict[str, float] = {}
 
-    def once(self, chosen: Sequence[Page]) -> bool:
+    def once(self, chosen: Sequence[WatchedPage]) -> bool:
         """Do what is due, and return whether there was an alert or a failed notification."""
         with run_lock(self._store.path, LOCK_TIMEOUT) as ours:
             if not ours:
@@ -109,7 +109,7 @@ class _Runner:
         self._remark_on(done, alerts)
         return bool(alerts or failed)
 
-    def stay(self, chosen: Sequence[Page]) -> None:
+    def stay(self, chosen: Sequence[WatchedPage]) -> None:
         remark(f"Watching the pages in {self._store.path}. Ctrl-C stops.")
         while True:
             pause: float = _RETRY_PAUSE
@@ -138,7 +138,7 @@ class _Runner:
             remark(f"outliers: {error}; {waiting} kept for the next run")
         return bool(failures)
 
-    def _print(self, alerts: list[Entry], done: Run) -> None:
+    def _print(self, alerts: list[LoggedEvent], done: Run) -> None:
         if self._form == "json":
             report = {"visited": done.visited, "events": [entry_data(entry) for entry in alerts]}
             print(to_json(report, indent=None if self._forever else 2))
@@ -146,7 +146,7 @@ class _Runner:
             print_entries(alerts, with_held=False)
         sys.stdout.flush()
 
-    def _remark_on(self, done: Run, alerts: list[Entry]) -> None:
+    def _remark_on(self, done: Run, alerts: list[LoggedEvent]) -> None:
         for url in sorted(done.full_sites):
             remark(f"{url} has filled its window; --max-pages on `watch add` widens it.")
         # Cron mails whatever a run prints, so only a person at a terminal hears of a quiet one.
@@ -161,5 +161,5 @@ class _Runner:
         remark(f"{visited} The next visit is due at {due} UTC.")
 
 
-def _send(target: str, entries: list[Entry]) -> None:
+def _send(target: str, entries: list[LoggedEvent]) -> None:
     notifications.notify(target, notification_of(entries))

@@ -15,7 +15,7 @@ from outliers.sources.opening import Source
 from outliers.sources.row_items import NoContentColumnError, row_items
 from outliers.sources.settings import SourceSettings
 from outliers.store.opening import Store
-from outliers.watching.records import Rules, Watch
+from outliers.watching.records import Watch, WatchRules
 
 Outcome = Literal["added", "updated", "unchanged"]
 
@@ -28,7 +28,7 @@ def urls_from(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(urls))
 
 
-def add_watch(store: Store, url: str, rules: Rules, now: float) -> tuple[Watch, Outcome]:
+def add_watch(store: Store, url: str, rules: WatchRules, now: float) -> tuple[Watch, Outcome]:
     """Watch a URL. If it is watched in this way already, keep its history and take the rules."""
     if login := urlsplit(url).netloc.rpartition("@")[0]:
         # As a header the password reaches the site's other pages, and no log or alert.
@@ -47,7 +47,7 @@ def add_watch(store: Store, url: str, rules: Rules, now: float) -> tuple[Watch, 
     return watch, "added"
 
 
-def _update(store: Store, watch: Watch, rules: Rules, now: float) -> None:
+def _update(store: Store, watch: Watch, rules: WatchRules, now: float) -> None:
     store.watches.set_rules(watch.id, rules)
     if rules.notify != watch.rules.notify:
         store.outbox.readdress(rules.notify, watch.id)

@@ -4,11 +4,11 @@ from outliers.sources.crawling import is_wanted, links_within, site_of, without_
 from outliers.sources.http import Reply
 from outliers.sources.settings import Scope
 from outliers.store.opening import Store
-from outliers.watching.records import Page, Watch
-from outliers.watching.sightings import Sighting
+from outliers.watching.observations import Observation
+from outliers.watching.records import Watch, WatchedPage
 
 
-def is_alias(store: Store, watch: Watch, page: Page, reply: Reply) -> bool:
+def is_alias(store: Store, watch: Watch, page: WatchedPage, reply: Reply) -> bool:
     """Whether a link only leads off the site, or to a page that is watched by another name."""
     if page.url == watch.url or page.readings or reply.problem:
         return False
@@ -21,19 +21,19 @@ def is_alias(store: Store, watch: Watch, page: Page, reply: Reply) -> bool:
 
 
 def current_links(
-    watch: Watch, page: Page, reply: Reply, sighting: Sighting, *, obey_nofollow: bool
+    watch: Watch, page: WatchedPage, reply: Reply, observation: Observation, *, obey_nofollow: bool
 ) -> list[str] | None:
     """Return a page's links within its site, or None if those that are known still stand."""
     is_start = page.url == watch.url
-    if sighting.problem and sighting.problem.status == "gone" and not is_start:
+    if observation.problem and observation.problem.status == "gone" and not is_start:
         return []
-    if watch.rules.window is None or sighting.mark(page) != 1:
+    if watch.rules.window is None or observation.mark(page) != 1:
         return None
     site = site_of(reply.final_url if is_start else page.url)
     return list(links_within(site, reply, obey_nofollow))
 
 
-def save_links(store: Store, watch: Watch, page: Page, links: list[str]) -> int:
+def save_links(store: Store, watch: Watch, page: WatchedPage, links: list[str]) -> int:
     """Return how many of the links lead to pages that have just appeared."""
     known, window = store.learned.links(page.id), watch.rules.window
     if links == known or window is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from outliers.errors import OutliersError
 from outliers.sources.http.addresses import normal_url, without_login
 from outliers.store.opening import Store
-from outliers.watching.records import Page, Watch
+from outliers.watching.records import Watch, WatchedPage
 
 
 def find_watches(store: Store, name: str) -> list[Watch]:
@@ -15,15 +15,15 @@ def find_watches(store: Store, name: str) -> list[Watch]:
     return next(filter(None, map(store.watches.at, _spellings(name))), [])
 
 
-def find_pages(store: Store, name: str) -> list[Page]:
+def find_pages(store: Store, name: str) -> list[WatchedPage]:
     """Return the pages that a name stands for, if any. A site's name stands for all of its own."""
     pages = [page for watch in find_watches(store, name) for page in store.pages.of(watch.id)]
     pages += next(filter(None, map(store.pages.at, _spellings(name))), [])
     return list(dict.fromkeys(pages))
 
 
-def require_pages(store: Store, names: Iterable[str]) -> list[Page]:
-    pages: list[Page] = []
+def require_pages(store: Store, names: Iterable[str]) -> list[WatchedPage]:
+    pages: list[WatchedPage] = []
     for name in names:
         if not (found := find_pages(store, name)):
             raise not_watched(name)
@@ -31,9 +31,9 @@ def require_pages(store: Store, names: Iterable[str]) -> list[Page]:
     return list(dict.fromkeys(pages))
 
 
-def each_once(store: Store, pages: Iterable[Page]) -> list[Page]:
+def each_once(store: Store, pages: Iterable[WatchedPage]) -> list[WatchedPage]:
     """Of a page that is watched both alone and within a site, keep the longer history."""
-    kept: dict[tuple[str, str], Page] = {}
+    kept: dict[tuple[str, str], WatchedPage] = {}
     for page in sorted(pages, key=lambda page: page.id):
         if page.status != "alias" and (watch := store.watches.get(page.watch)):
             kept.setdefault((page.url, watch.rules.selector), page)

@@ -11,10 +11,10 @@ from outliers.phrases import counted
 from outliers.store.opening import Store
 from outliers.watching.analysis import Analysis, Track, analyse
 from outliers.watching.changes import DiffLine, Held, word_diff
-from outliers.watching.records import Page, Watch, moment
-from outliers.watching.sightings import snapshot_of
+from outliers.watching.observations import snapshot_of
+from outliers.watching.records import Watch, WatchedPage, moment
 
-_MOST_NOISY_VISITS = 5
+_MAX_NOISY_VISITS = 5
 
 Pick = int | datetime | None
 """A version, by its number from 1 or by a time at which it held."""
@@ -22,7 +22,7 @@ Pick = int | datetime | None
 
 class Pair(NamedTuple):
     watch: Watch
-    page: Page
+    page: WatchedPage
     version_ids: list[int]
     numbers: tuple[int, int]
 
@@ -39,7 +39,9 @@ class Diff:
     """The latest differences between the two that raised no alert."""
 
 
-def by_watch(store: Store, pages: Sequence[Page]) -> Iterator[tuple[Watch, list[Page]]]:
+def by_watch(
+    store: Store, pages: Sequence[WatchedPage]
+) -> Iterator[tuple[Watch, list[WatchedPage]]]:
     grouped = defaultdict(list)
     for page in pages:
         grouped[page.watch].append(page)
@@ -48,7 +50,9 @@ def by_watch(store: Store, pages: Sequence[Page]) -> Iterator[tuple[Watch, list[
             yield watch, group
 
 
-def pairs_to_compare(store: Store, pages: Sequence[Page], older: Pick, newer: Pick) -> list[Pair]:
+def pairs_to_compare(
+    store: Store, pages: Sequence[WatchedPage], older: Pick, newer: Pick
+) -> list[Pair]:
     """Return the pages that have two such versions, the one that changed last first.
 
     Unless told, the two are the newest and the one before it.
@@ -91,16 +95,16 @@ def diff_of(store: Store, pair: Pair) -> Diff:
     events = store.events.latest([page.id], since=old.time, alerts_only=False, limit=None)
     between = [one for one in events if old.time < one.time <= new.time and one.event.held]
     # Each visit names only the noise that was new to it.
-    held = [difference for one in between[-_MOST_NOISY_VISITS:] for difference in one.event.held]
+    held = [difference for one in between[-_MAX_NOISY_VISITS:] for difference in one.event.held]
     held = list(dict.fromkeys([*held, *(entry.event.held if entry else ())]))
     return Diff(page.url, watch.rules.selector, (older, newer), (old.time, new.time), lines, held)
 
 
-def analysis_of(store: Store, pages: Sequence[Page], since: float) -> Analysis | None:
+def analysis_of(store: Store, pages: Sequence[WatchedPage], since: float) -> Analysis | None:
     return analyse(_tracks(store, pages, since))
 
 
-def _tracks(store: Store, pages: Sequence[Page], since: float) -> Iterator[Track]:
+def _tracks(store: Store, pages: Sequence[WatchedPage], since: float) -> Iterator[Track]:
     for watch, group in by_watch(store, [page for page in pages if page.status != "alias"]):
         for page in group:
             visits = store.visits.of(page.id, since)

@@ -10,14 +10,14 @@ from outliers.jobs.watch.visits import Visitor
 from outliers.sources.http import Fetcher, Request
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store
-from outliers.watching.records import DAY, Entry, Page
+from outliers.watching.records import DAY, LoggedEvent, WatchedPage
 from outliers.watching.schedule import scale_for
 
-ALERTS_A_MESSAGE = 15
+MAX_ALERTS_PER_MESSAGE = 15
 
-_MOST_ROUNDS = 60  # A site's first crawl takes one for each level.
-_MOST_EARLY = 60  # seconds
-_MOST_EARLY_SHARE = 0.05  # of the least interval
+_MAX_ROUNDS = 60  # A site's first crawl takes one for each level.
+_MAX_EARLY_SECONDS = 60
+_MAX_EARLY_SHARE = 0.05  # of the least interval
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ class Run:
 
 
 def visit_due(
-    store: Store, fetcher: Fetcher, settings: RunSettings, chosen: Iterable[Page] = ()
+    store: Store, fetcher: Fetcher, settings: RunSettings, chosen: Iterable[WatchedPage] = ()
 ) -> Run:
     """Visit what is due or chosen, and the pages that this brings to light. Hold the run lock."""
     run, started = Run(), settings.clock()
@@ -47,7 +47,7 @@ def visit_due(
         store.visits.forget_old(started)
         for page in chosen:
             store.pages.bring_forward(page.id, started)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         _move_windows(store, started, run)
         due = due_pages(store, started)
         pages = due[: _allowance(store, settings)]
@@ -64,11 +64,11 @@ def visit_due(
 
 def due_pages(store: Store, now: float) -> list[int]:
     """A page due in a moment counts, or an hourly cron would see an hourly page every two hours."""
-    return store.pages.due(now) + store.pages.nearly_due(now, _MOST_EARLY, _MOST_EARLY_SHARE)
+    return store.pages.due(now) + store.pages.nearly_due(now, _MAX_EARLY_SECONDS, _MAX_EARLY_SHARE)
 
 
 def send_alerts(
-    store: Store, send: Callable[[str, list[Entry]], None], resting: Iterable[str] = ()
+    store: Store, send: Callable[[str, list[LoggedEvent]], None], resting: Iterable[str] = ()
 ) -> dict[str, OutliersError]:
     """Send what waits for each target, in order, and return the error of each that failed.
 
@@ -76,7 +76,7 @@ def send_alerts(
     """
     failures = {}
     for target in sorted(store.outbox.counts().keys() - {TERMINAL, *resting}):
-        while entries := store.outbox.waiting(target, ALERTS_A_MESSAGE):
+        while entries := store.outbox.waiting(target, MAX_ALERTS_PER_MESSAGE):
             try:
                 send(target, entries)
             except OutliersError as error:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from outliers.sources.crawling import Frontier, Place
 from outliers.sources.settings import CrawlSettings, Scope
 from outliers.store.opening import Store
-from outliers.watching.records import Page, Watch
+from outliers.watching.records import Watch, WatchedPage
 
 
 def move_window(store: Store, watch: Watch, now: float) -> bool:
@@ -31,7 +31,7 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
             pages[url] = _admit(store, pages.get(url), url, place, pages[place.found_on], now)
     outside = [page for url, page in pages.items() if url not in places and page.depth is not None]
     waiting = any(_is_due(pages[url], now) for url in places)
-    if not (outside and (waiting or _hasten_lists(store, watch, outside, pages, links, now))):
+    if not (outside and (waiting or _revisit_lists(store, watch, outside, pages, links, now))):
         for page in outside:
             _let_go(store, page, now)
         store.watches.set_links_moved(watch.id, False)
@@ -39,8 +39,8 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
 
 
 def _admit(
-    store: Store, known: Page | None, url: str, place: Place, parent: Page, now: float
-) -> Page:
+    store: Store, known: WatchedPage | None, url: str, place: Place, parent: WatchedPage, now: float
+) -> WatchedPage:
     # What a page linked to at its first reading is as old as that page.
     born_on = parent.id if parent.born_on or parent.readings > 1 else None
     page = known or store.pages.add(parent.watch, url, now)._replace(born_on=born_on)
@@ -55,15 +55,15 @@ def _admit(
     return page
 
 
-def _is_due(page: Page, now: float) -> bool:
+def _is_due(page: WatchedPage, now: float) -> bool:
     return page.due is not None and page.due <= now
 
 
-def _hasten_lists(
+def _revisit_lists(
     store: Store,
     watch: Watch,
-    outside: Sequence[Page],
-    pages: Mapping[str, Page],
+    outside: Sequence[WatchedPage],
+    pages: Mapping[str, WatchedPage],
     links: Mapping[str, Sequence[str]],
     now: float,
 ) -> bool:
@@ -74,7 +74,7 @@ def _hasten_lists(
     near = {
         link for url, page in inside.items() if page.id in losers for link in links.get(url, ())
     }
-    rested = now - watch.rules.intervals.least
+    rested = now - watch.rules.intervals.minimum
     lists = [
         page
         for url in near.intersection(inside).difference(page.url for page in outside)
@@ -85,7 +85,7 @@ def _hasten_lists(
     return bool(lists)
 
 
-def _let_go(store: Store, page: Page, now: float) -> None:
+def _let_go(store: Store, page: WatchedPage, now: float) -> None:
     if page.readings and page.status != "gone":
         store.pages.save(page._replace(depth=None, due=now))
     else:

@@ -10,26 +10,26 @@ from outliers.sources.http.answers import Answer
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store
 from outliers.text.problems import Problem, ProblemStatus
-from outliers.watching import schedule, sightings, twins
+from outliers.watching import aliases, observations, schedule
 from outliers.watching.calendar import Calendar
 from outliers.watching.changes import Snapshot
 from outliers.watching.health import Health, after_problem, after_reading
-from outliers.watching.records import Copy, Event, Page, Visit, Watch
-from outliers.watching.schedule import Rhythm
-from outliers.watching.sightings import Sighting
+from outliers.watching.observations import Observation
+from outliers.watching.records import Copy, Event, VisitRecord, Watch, WatchedPage
+from outliers.watching.schedule import RateEstimate
 
 _EVERY_HOST = ""
 _SITE_WIDE = ("outage", "wall", "topic")
 
 
 @dataclass(frozen=True)
-class _Call:
+class _JudgedVisit:
     """A visit that has been judged and not yet recorded."""
 
     watch: Watch
-    page: Page
+    page: WatchedPage
     reply: Reply
-    sighting: Sighting
+    observation: Observation
     now: float
 
     @property
@@ -41,9 +41,9 @@ class _Call:
         return self.page.changed is not None
 
     @property
-    def is_signpost(self) -> bool:
+    def serves_for_links(self) -> bool:
         """A site's page may serve for its links alone, having no text or no selected part."""
-        return bool(self.watch.rules.window and self.sighting.digest and not self.has_version)
+        return bool(self.watch.rules.window and self.observation.digest and not self.has_version)
 
 
 class Visitor:
@@ -58,8 +58,8 @@ class Visitor:
         self._obey_nofollow = obey_nofollow
         self._everywhere = Calendar(None, store.learned.calendar(_EVERY_HOST))
 
-    def request(self, watch: Watch, page: Page) -> Request:
-        etag, modified = sightings.validators(page, self._store.learned.reading(page.id))
+    def request(self, watch: Watch, page: WatchedPage) -> Request:
+        etag, modified = observations.validators(page, self._store.learned.reading(page.id))
         is_start = page.url == watch.url
         return Request(
             page.url,
@@ -77,7 +77,7 @@ class Visitor:
         if not (page := store.pages.get(page_id)) or not (watch := store.watches.get(page.watch)):
             return
         if reply.postponed:
-            store.pages.save(page._replace(due=now + watch.rules.intervals.least))
+            store.pages.save(page._replace(due=now + watch.rules.intervals.minimum))
             return
         if reply.not_modified and without_tracking(reply.final_url) != page.final_url:
             # The validators are another address's, so this says nothing. The page stays due.
@@ -86,25 +86,25 @@ class Visitor:
         if page.status == "gone" and not page.readings:  # A dead link may come to life.
             page = page._replace(born_on=page.born_on or page.found_on)
         # Judging is the slow part, so it comes before the transaction, which blocks `watch add`.
-        sighting = self._sight(watch, page, reply, now)
-        if is_alias(store, watch, page, reply) or self._has_twin(watch, page, sighting):
+        observation = self._observe(watch, page, reply, now)
+        if is_alias(store, watch, page, reply) or self._is_other_spelling(watch, page, observation):
             self._keep_alias(watch, page, now)
             return
-        links = current_links(watch, page, reply, sighting, obey_nofollow=self._obey_nofollow)
+        links = current_links(watch, page, reply, observation, obey_nofollow=self._obey_nofollow)
         with store.transaction():
             if store.pages.get(page_id):
-                self._keep(_Call(watch, page, reply, sighting, now), links)
+                self._keep(_JudgedVisit(watch, page, reply, observation, now), links)
 
-    def _sight(self, watch: Watch, page: Page, reply: Reply, now: float) -> Sighting:
+    def _observe(self, watch: Watch, page: WatchedPage, reply: Reply, now: float) -> Observation:
         if reply.problem:
-            return Sighting(problem=reply.problem)
-        if twins.leads_home(page, without_tracking(reply.final_url)):
-            return Sighting(problem=Problem.named("redirects-home"))
+            return Observation(problem=reply.problem)
+        if aliases.leads_home(page, without_tracking(reply.final_url)):
+            return Observation(problem=Problem.named("redirects-home"))
         last = self._store.learned.reading(page.id)
-        if last and (reply.not_modified or last.digest == sightings.digest_of(reply.body)):
-            return sightings.unchanged(last, reply.headers)
+        if last and (reply.not_modified or last.digest == observations.digest_of(reply.body)):
+            return observations.unchanged(last, reply.headers)
         before = self._as_last_read(watch, page)
-        sighting = sightings.examine(
+        observation = observations.examine(
             _copy_of(reply, now),
             reply.headers,
             page=page,
@@ -113,130 +113,139 @@ class Visitor:
             rules=watch.rules,
             seen=self._store.learned.fingerprints(watch.id) if watch.rules.window else (),
         )
-        new = sighting.snapshot
+        new = observation.snapshot
         # The title must have changed, as `/page/1` may always have been a copy of the home page.
-        if sighting.changed and before and new and before.title != new.title:
+        if observation.changed and before and new and before.title != new.title:
             start = self._store.pages.find(watch.id, watch.url)
             home = self._as_last_read(watch, start) if start and start.id != page.id else None
-            if home and twins.shows_home(page, new, home):
-                return Sighting(problem=Problem.named("shows-home"))
-        return sighting
+            if home and aliases.shows_home(page, new, home):
+                return Observation(problem=Problem.named("shows-home"))
+        return observation
 
-    def _as_last_read(self, watch: Watch, page: Page) -> Snapshot | None:
+    def _as_last_read(self, watch: Watch, page: WatchedPage) -> Snapshot | None:
         copy = self._store.versions.latest_copy(page.id)
-        snapshot = copy and sightings.snapshot_of(copy, page.url, watch.rules)
+        snapshot = copy and observations.snapshot_of(copy, page.url, watch.rules)
         return snapshot if snapshot and not snapshot.problem else None
 
-    def _has_twin(self, watch: Watch, page: Page, sighting: Sighting) -> bool:
+    def _is_other_spelling(self, watch: Watch, page: WatchedPage, observation: Observation) -> bool:
         """Whether a site's page is watched already, as `/index.html` is under `/`."""
-        if page.readings or page.url == watch.url or not (new := sighting.snapshot):
+        if page.readings or page.url == watch.url or not (new := observation.snapshot):
             return False
-        others = self._store.pages.among(watch.id, twins.other_spellings(page.url))
-        # Once it is known as a twin, it must not become a page by seeing a change first.
+        others = self._store.pages.among(watch.id, aliases.other_spellings(page.url))
+        # Once it is known as an alias, it must not become a page by seeing a change first.
         return any(
-            page.status == "alias" or twins.look_alike(new, old)
+            page.status == "alias" or aliases.look_alike(new, old)
             for other in others
             if other.depth is not None and other.status != "gone"
             if (old := self._as_last_read(watch, other))
         )
 
-    def _keep_alias(self, watch: Watch, page: Page, now: float) -> None:
-        due = None if page.depth is None else now + watch.rules.intervals.greatest
+    def _keep_alias(self, watch: Watch, page: WatchedPage, now: float) -> None:
+        due = None if page.depth is None else now + watch.rules.intervals.maximum
         with self._store.transaction():
             if self._store.pages.get(page.id):
-                self._store.visits.add(page.id, Visit(now, None, False))
+                self._store.visits.add(page.id, VisitRecord(now, None, False))
                 self._store.pages.save(page._replace(status="alias", visited=now, due=due))
 
-    def _keep(self, call: _Call, links: list[str] | None) -> None:
-        store, page, intervals = self._store, call.page, call.watch.rules.intervals
-        new_pages = 0 if links is None else save_links(store, call.watch, page, links)
-        health, rhythm = store.learned.schedule_state(page.id)
-        health = self._check_health(call, health)
-        if call.sighting.problem and not call.is_signpost:
-            due = schedule.next_try(health.failures, intervals, now=call.now, scale=self._scale)
-            pause = Answer(status=call.reply.status, headers=call.reply.headers).retry_after or 0
-            due = max(due, call.now + min(pause, intervals.greatest))
+    def _keep(self, visit: _JudgedVisit, links: list[str] | None) -> None:
+        store, page, intervals = self._store, visit.page, visit.watch.rules.intervals
+        new_pages = 0 if links is None else save_links(store, visit.watch, page, links)
+        health, estimate = store.learned.schedule_state(page.id)
+        health = self._check_health(visit, health)
+        if visit.observation.problem and not visit.serves_for_links:
+            due = schedule.next_try(health.failures, intervals, now=visit.now, scale=self._scale)
+            pause = Answer(status=visit.reply.status, headers=visit.reply.headers).retry_after or 0
+            due = max(due, visit.now + min(pause, intervals.maximum))
         else:
-            rhythm, due = self._plan(call, rhythm, new_pages)
+            estimate, due = self._plan(visit, estimate, new_pages)
         store.learned.save_schedule_state(
-            page.id, health, rhythm, schedule.wanted_gap(rhythm, intervals)
+            page.id, health, estimate, schedule.wanted_gap(estimate, intervals)
         )
-        self._keep_content(call)
-        self._keep_visit(call, due)
+        self._keep_content(visit)
+        self._keep_visit(visit, due)
 
-    def _plan(self, call: _Call, rhythm: Rhythm, new_pages: int) -> tuple[Rhythm, float]:
-        learned, intervals, now = self._store.learned, call.watch.rules.intervals, call.now
-        host = site_of(call.page.url)
+    def _plan(
+        self, visit: _JudgedVisit, estimate: RateEstimate, new_pages: int
+    ) -> tuple[RateEstimate, float]:
+        learned, intervals, now = self._store.learned, visit.watch.rules.intervals, visit.now
+        host = site_of(visit.page.url)
         calendar = Calendar(self._everywhere, learned.calendar(host))
-        rhythm = schedule.observe(
-            rhythm, calendar, intervals, now=now, changed=call.sighting.changed, new_pages=new_pages
+        estimate = schedule.observe(
+            estimate,
+            calendar,
+            intervals,
+            now=now,
+            changed=visit.observation.changed,
+            new_pages=new_pages,
         )
         learned.save_calendar(host, calendar.tallies)
         learned.save_calendar(_EVERY_HOST, self._everywhere.tallies)
-        return rhythm, schedule.next_visit(rhythm, calendar, intervals, now=now, scale=self._scale)
+        return estimate, schedule.next_visit(
+            estimate, calendar, intervals, now=now, scale=self._scale
+        )
 
-    def _check_health(self, call: _Call, health: Health) -> Health:
-        problem = call.sighting.problem
-        if problem and not call.is_start and self._site_shares(call, problem.status):
+    def _check_health(self, visit: _JudgedVisit, health: Health) -> Health:
+        problem = visit.observation.problem
+        if problem and not visit.is_start and self._site_shares(visit, problem.status):
             return health._replace(failures=health.failures + 1)
         # A site's dead links and unreadable files are logged, but they are no news.
-        matters = call.has_version or (call.is_start and not (problem and call.is_signpost))
+        matters = visit.has_version or (visit.is_start and not (problem and visit.serves_for_links))
         if problem is None:
             health, event = Health(), after_reading(health) if matters else None
         else:
-            health, event = after_problem(health, problem, ever_read=call.has_version)
+            health, event = after_problem(health, problem, ever_read=visit.has_version)
         if event:
-            self._log(call, replace(event, alert=event.alert and matters))
+            self._log(visit, replace(event, alert=event.alert and matters))
         return health
 
-    def _site_shares(self, call: _Call, status: ProblemStatus) -> bool:
+    def _site_shares(self, visit: _JudgedVisit, status: ProblemStatus) -> bool:
         """A site that is down is one event, told of its start page. If in doubt, go and see."""
-        start = self._store.pages.find(call.watch.id, call.watch.url)
+        start = self._store.pages.find(visit.watch.id, visit.watch.url)
         if start is None or status not in _SITE_WIDE:
             return False
-        if start.status != status and call.has_version and call.page.status == "ok":
-            least = call.watch.rules.intervals.least
-            self._store.pages.bring_forward(start.id, (start.visited or call.now) + least)
+        if start.status != status and visit.has_version and visit.page.status == "ok":
+            least = visit.watch.rules.intervals.minimum
+            self._store.pages.bring_forward(start.id, (start.visited or visit.now) + least)
         return start.status == status and start.digest is None
 
-    def _keep_content(self, call: _Call) -> None:
-        store, sighting, version = self._store, call.sighting, None
-        if sighting.reading:
-            store.learned.save_reading(call.page.id, sighting.reading)
-        store.learned.add_fingerprints(call.watch.id, sighting.fingerprints)
-        if sighting.is_version:
-            version = store.versions.add(call.page.id, *_copy_of(call.reply, call.now))
-        elif sighting.snapshot:
-            store.versions.save_copy(call.page.id, *_copy_of(call.reply, call.now))
-        if sighting.event:
-            self._log(call, sighting.event, version)
+    def _keep_content(self, visit: _JudgedVisit) -> None:
+        store, observation, version = self._store, visit.observation, None
+        if observation.reading:
+            store.learned.save_reading(visit.page.id, observation.reading)
+        store.learned.add_fingerprints(visit.watch.id, observation.fingerprints)
+        if observation.is_version:
+            version = store.versions.add(visit.page.id, *_copy_of(visit.reply, visit.now))
+        elif observation.snapshot:
+            store.versions.save_copy(visit.page.id, *_copy_of(visit.reply, visit.now))
+        if observation.event:
+            self._log(visit, observation.event, version)
 
-    def _keep_visit(self, call: _Call, due: float) -> None:
-        page, sighting, reply = call.page, call.sighting, call.reply
-        available, mark = sighting.digest is not None, sighting.mark(page)
+    def _keep_visit(self, visit: _JudgedVisit, due: float) -> None:
+        page, observation, reply = visit.page, visit.observation, visit.reply
+        available, mark = observation.digest is not None, observation.mark(page)
         page = page._replace(
-            status=sighting.problem.status if sighting.problem else "ok",
+            status=observation.problem.status if observation.problem else "ok",
             due=due,
-            first_read=page.first_read or (call.now if available else None),
-            visited=call.now,
-            changed=call.now if sighting.is_version else page.changed,
+            first_read=page.first_read or (visit.now if available else None),
+            visited=visit.now,
+            changed=visit.now if observation.is_version else page.changed,
             readings=page.readings + available,
             private=not reply.public if available else page.private,
-            digest=sighting.digest,
+            digest=observation.digest,
             final_url=without_tracking(reply.final_url) if available else page.final_url,
         )
         if page.depth is None:  # This was a last look, to tell a deleted page from a moved one.
             mark, page = None, page._replace(due=None, digest=None)
             if page.status != "gone":
                 page = page._replace(status="left")
-                self._log(call, Event("left", "no link in the window leads to it", alert=False))
-        self._store.visits.add(page.id, Visit(call.now, mark, sighting.changed))
+                self._log(visit, Event("left", "no link in the window leads to it", alert=False))
+        self._store.visits.add(page.id, VisitRecord(visit.now, mark, observation.changed))
         self._store.pages.save(page)
 
-    def _log(self, call: _Call, event: Event, version: int | None = None) -> None:
-        entry = self._store.events.add(call.page.id, call.now, event, version)
+    def _log(self, visit: _JudgedVisit, event: Event, version: int | None = None) -> None:
+        entry = self._store.events.add(visit.page.id, visit.now, event, version)
         if event.alert:
-            self._store.outbox.add(entry, [TERMINAL, *call.watch.rules.notify], from_run=False)
+            self._store.outbox.add(entry, [TERMINAL, *visit.watch.rules.notify], from_run=False)
             self._store.outbox.add(entry, self._notify, from_run=True)
 
 

@@ -10,7 +10,7 @@ from outliers.phrases import counted, shortened
 from outliers.reports.notifications import Level, Notification
 from outliers.reports.terminal import Column, print_table
 from outliers.watching.changes import Edit, Held
-from outliers.watching.records import Entry, moment
+from outliers.watching.records import LoggedEvent, moment
 
 _LEVELS: dict[str, Level] = {
     "changed": "info",
@@ -33,7 +33,7 @@ def watch_name(url: str, selector: str | None) -> str:
     return f"{url} [{selector}]" if selector else url
 
 
-def entry_data(entry: Entry) -> dict[str, Any]:
+def entry_data(entry: LoggedEvent) -> dict[str, Any]:
     event = entry.event
     return {
         "id": entry.id,
@@ -49,7 +49,7 @@ def entry_data(entry: Entry) -> dict[str, Any]:
     }
 
 
-def print_entries(entries: Sequence[Entry], *, with_held: bool) -> None:
+def print_entries(entries: Sequence[LoggedEvent], *, with_held: bool) -> None:
     rows: list[tuple[str, str, str]] = []
     styles: list[str] = []
     for entry in entries:
@@ -71,7 +71,7 @@ def print_entries(entries: Sequence[Entry], *, with_held: bool) -> None:
     print(f"\n{counted(alerts, 'alert')}{quiet}.")
 
 
-def notification_of(entries: Sequence[Entry]) -> Notification:
+def notification_of(entries: Sequence[LoggedEvent]) -> Notification:
     if len(entries) == 1:
         title = f"{entries[0].event.kind}: {watch_name(entries[0].url, entries[0].selector)}"
     else:
@@ -97,11 +97,11 @@ def held_lines(held: Sequence[Held]) -> list[str]:
     ]
 
 
-def _level(entry: Entry) -> Level:
+def _level(entry: LoggedEvent) -> Level:
     return _LEVELS.get(entry.event.kind, "warning")
 
 
-def _edit_lines(entry: Entry) -> list[str]:
+def _edit_lines(entry: LoggedEvent) -> list[str]:
     event = entry.event
     if event.kind == "changed" and len(event.edits) == 1:
         return []  # The summary has quoted it.

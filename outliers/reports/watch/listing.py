@@ -9,9 +9,9 @@ from outliers.phrases import counted, listed
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, print_aligned, print_table
 from outliers.reports.watch.events import clock_time, watch_name
-from outliers.watching.records import Page, Watch, moment
+from outliers.watching.records import Watch, WatchedPage, moment
 
-Listing = Iterable[tuple[Watch, Sequence[Page]]]
+Listing = Iterable[tuple[Watch, Sequence[WatchedPage]]]
 
 _COLUMNS = [
     Column("id", "right", wrap=False),
@@ -41,14 +41,14 @@ def print_listing(listing: Listing, form: str, *, every_page: bool) -> None:
     print(f"\n{total}: {listed([f'{count:,} {name}' for name, count in statuses], len(statuses))}.")
 
 
-def _row(watch: Watch, pages: Sequence[Page], name: str) -> tuple[int, str, str, str, str]:
+def _row(watch: Watch, pages: Sequence[WatchedPage], name: str) -> tuple[int, str, str, str, str]:
     changed = max((page.changed for page in pages if page.changed is not None), default=None)
     due = min((page.due for page in pages if page.due is not None), default=None)
     name = watch_name(name, watch.rules.selector)
     return watch.id, pages[0].status, clock_time(changed), clock_time(due), name
 
 
-def _title(watch: Watch, pages: Sequence[Page]) -> str:
+def _title(watch: Watch, pages: Sequence[WatchedPage]) -> str:
     if watch.rules.window is None:
         return watch.url
     inside = [page for page in pages if page.depth is not None]
@@ -57,7 +57,7 @@ def _title(watch: Watch, pages: Sequence[Page]) -> str:
     return f"{watch.url} (a site, {counted(own, 'page')}{limit})"
 
 
-def _watch_data(watch: Watch, pages: Sequence[Page]) -> dict[str, Any]:
+def _watch_data(watch: Watch, pages: Sequence[WatchedPage]) -> dict[str, Any]:
     rules = watch.rules
     return {
         "id": watch.id,
@@ -66,8 +66,8 @@ def _watch_data(watch: Watch, pages: Sequence[Page]) -> dict[str, Any]:
         "ignore": rules.ignore,
         "crawl": rules.window and asdict(rules.window),
         "every_seconds": rules.intervals.usual,
-        "min_interval_seconds": rules.intervals.least,
-        "max_interval_seconds": rules.intervals.greatest,
+        "min_interval_seconds": rules.intervals.minimum,
+        "max_interval_seconds": rules.intervals.maximum,
         "pages": [
             {
                 "url": page.url,

@@ -4,7 +4,7 @@ import ipaddress
 import re
 from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
-LONGEST_URL = 16_000
+MAX_URL_LENGTH = 16_000
 
 _PORTS = {"http": 80, "https": 443}
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
@@ -38,8 +38,8 @@ def with_scheme(text: str) -> str:
 
 def normal_url(url: str) -> str:
     """Return the ASCII form that is sent, without its fragment; ValueError if there is none."""
-    if len(url) > LONGEST_URL:
-        raise ValueError(f"the URL is longer than {LONGEST_URL:,} characters")
+    if len(url) > MAX_URL_LENGTH:
+        raise ValueError(f"the URL is longer than {MAX_URL_LENGTH:,} characters")
     try:
         parts = urlsplit(with_scheme(url.strip()))
         host, port = _ascii_host(parts.hostname or ""), parts.port

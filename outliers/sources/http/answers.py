@@ -12,8 +12,8 @@ from outliers.text.reading import read_body
 
 REDIRECTS = {301, 302, 303, 307, 308}
 
-_PASSING = {408, 425, 429, 500, 502, 503, 504}
-_CHALLENGES = {403, 429, 503}
+_RETRYABLE_STATUSES = {408, 425, 429, 500, 502, 503, 504}
+_CHALLENGE_STATUSES = {403, 429, 503}
 _PROBLEMS = {
     401: "forbidden",
     402: "forbidden",
@@ -32,7 +32,7 @@ class Answer:
     headers: Headers = field(default_factory=Headers)
     body: bytes = b""
     problem: Problem | None = None
-    passing: bool = False
+    retryable: bool = False
     """The problem may be gone in a moment."""
     public: bool = False
 
@@ -45,7 +45,11 @@ class Answer:
 
     @property
     def retry_after(self) -> float | None:
-        value = self.headers.get("Retry-After", "").strip() if self.status in _PASSING else ""
+        value = (
+            self.headers.get("Retry-After", "").strip()
+            if self.status in _RETRYABLE_STATUSES
+            else ""
+        )
         if value.isdecimal():
             return min(float(value), 1e9)
         try:
@@ -56,17 +60,22 @@ class Answer:
         return max((moment - datetime.now(UTC)).total_seconds(), 0)
 
 
-def judged(status: int, headers: Headers, body: bytes, *, public: bool) -> Answer:
+def answer_from(status: int, headers: Headers, body: bytes, *, public: bool) -> Answer:
     problem = None
     if status >= 400:
         problem = status_problem(status)
-    if status in _CHALLENGES and _is_challenge(headers, body):
+    if status in _CHALLENGE_STATUSES and _is_challenge(headers, body):
         problem = Problem(
             "bot-challenge", f"a bot challenge stands before the page (HTTP {status})"
         )
-    passing = status in _PASSING and problem is not None and problem.kind != "wall"
+    retryable = status in _RETRYABLE_STATUSES and problem is not None and problem.kind != "wall"
     return Answer(
-        status=status, headers=headers, body=body, problem=problem, passing=passing, public=public
+        status=status,
+        headers=headers,
+        body=body,
+        problem=problem,
+        retryable=retryable,
+        public=public,
     )
 
 

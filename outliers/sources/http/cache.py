@@ -22,7 +22,7 @@ _MAX_AGE = re.compile(r"\bmax-age=(\d{1,12})|no-cache|no-store", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class CachedReply:
     """A cached reply. Its body stays on disk until it is wanted."""
 
     path: Path
@@ -70,11 +70,11 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def find(self, key: object) -> Stored | None:
+    def find(self, key: object) -> CachedReply | None:
         path = self._path(key)
         with suppress(*_DAMAGE), path.open("rb") as file:
             about = json.loads(file.readline())
-            return Stored(
+            return CachedReply(
                 path,
                 age=time.time() - about["time"],
                 final_url=about["final_url"],

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from outliers.sources.http.addresses import login_of, normal_url
-from outliers.sources.http.cache import Cache, Stored
+from outliers.sources.http.cache import Cache, CachedReply
+from outliers.sources.http.downloads import Download, Network
 from outliers.sources.http.messages import FetchSettings, Reply, Request
-from outliers.sources.http.robots import RobotsMemory
+from outliers.sources.http.reply_buffer import ReplyBuffer
+from outliers.sources.http.robots import RobotsCache
 from outliers.sources.http.scheduling import Scheduler, Steps
-from outliers.sources.http.shelf import Shelf
-from outliers.sources.http.visits import Network, Visit
 from outliers.text.content import Problem
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ T = TypeVar("T")
 LOOKAHEAD = 20_000
 """Requests read ahead, so that a list sorted by host still keeps many hosts busy."""
 
-_BYSTANDER_WEIGHT = 20
+_UNFETCHED_WEIGHT = 20
 
 
 class Fetcher:
@@ -36,7 +36,7 @@ class Fetcher:
     def __init__(self, settings: FetchSettings | None = None) -> None:
         self.settings = settings = settings or FetchSettings()
         self._scheduler = Scheduler(per_host=settings.per_host, delay=settings.delay)
-        self._network = Network(settings, self._connect, self._scheduler.pace, RobotsMemory())
+        self._network = Network(settings, self._connect, self._scheduler.rate_limit, RobotsCache())
         self._cache = Cache(settings.cache) if settings.cache else None
         self._transport: Transport | None = None
         self._lock = threading.Lock()
@@ -66,7 +66,7 @@ class Fetcher:
     ) -> Iterator[tuple[T, Reply | None]]:
         """Yield each item, in order, with its reply, or with None if it needs no request."""
         line: deque[tuple[T, Future[Callable[[], Reply]] | None]] = deque()
-        shelf = Shelf()
+        buffer = ReplyBuffer()
         weight = 0  # Items that need no request may hold whole texts, so fewer of them wait.
         try:
             for item in items:
@@ -74,12 +74,12 @@ class Fetcher:
                 if request is None and not line:
                     yield item, None
                     continue
-                job = self._scheduler.start(self._shelved(request, shelf)) if request else None
+                job = self._scheduler.start(self._buffered(request, buffer)) if request else None
                 line.append((item, job))
-                weight += 1 if job else _BYSTANDER_WEIGHT
+                weight += 1 if job else _UNFETCHED_WEIGHT
                 while line and (weight >= LOOKAHEAD or line[0][1] is None or line[0][1].done()):
                     first, job = line.popleft()
-                    weight -= 1 if job else _BYSTANDER_WEIGHT
+                    weight -= 1 if job else _UNFETCHED_WEIGHT
                     yield first, job.result()() if job else None
             while line:
                 first, job = line.popleft()
@@ -88,10 +88,10 @@ class Fetcher:
             for _, job in line:
                 if job:
                     job.cancel()
-            shelf.clear()
+            buffer.clear()
 
-    def _shelved(self, request: Request, shelf: Shelf) -> Steps[Callable[[], Reply]]:
-        return shelf.put((yield from self._steps(request)))
+    def _buffered(self, request: Request, buffer: ReplyBuffer) -> Steps[Callable[[], Reply]]:
+        return buffer.put((yield from self._steps(request)))
 
     def _steps(self, request: Request, max_bytes: int = 0) -> Steps[Reply]:
         try:
@@ -111,8 +111,8 @@ class Fetcher:
         fresh = stored and stored.is_fresh and not self.settings.revalidate
         if stored and fresh and (cached := stored.reply(request.url)):
             return cached
-        reply = yield from _download(network, request, stored)
-        if self._cache and _is_lasting(reply):
+        reply = yield from _revalidated_or_new(network, request, stored)
+        if self._cache and _is_cacheable(reply):
             self._cache.keep(key, reply)
         return reply
 
@@ -123,7 +123,7 @@ class Fetcher:
         rights = login_of(request.credentials_url), settings.ignore_robots, settings.allow_private
         return url, headers, settings.user_agent, *rights
 
-    def _stored(self, key: object, request: Request, max_bytes: int) -> Stored | None:
+    def _stored(self, key: object, request: Request, max_bytes: int) -> CachedReply | None:
         stored = self._cache.find(key) if self._cache else None
         if stored is None or stored.size > max_bytes:
             return None
@@ -139,20 +139,22 @@ class Fetcher:
             return self._transport
 
 
-def _download(network: Network, request: Request, stored: Stored | None) -> Steps[Reply]:
+def _revalidated_or_new(
+    network: Network, request: Request, stored: CachedReply | None
+) -> Steps[Reply]:
     """Fetch a page, sparing its body if the cached one still holds."""
     if stored and any(stored.validators):
         etag, last_modified = stored.validators
         conditional = replace(request, etag=etag, last_modified=last_modified)
-        reply = yield from Visit(network, conditional, stored.final_url).steps()
+        reply = yield from Download(network, conditional, stored.final_url).steps()
         if not reply.not_modified:
             return reply
         if cached := stored.reply(request.url):
             return cached
-    return (yield from Visit(network, request).steps())
+    return (yield from Download(network, request).steps())
 
 
-def _is_lasting(reply: Reply) -> bool:
+def _is_cacheable(reply: Reply) -> bool:
     """An outage, or a refusal of our own, must not push a good copy out of the cache."""
     if reply.status is None or reply.not_modified:
         return False

@@ -13,15 +13,15 @@ from outliers.text.content import Problem
 if TYPE_CHECKING:
     from protego import Protego
 
-MOST_BYTES = 512 * 1024
+MAX_BYTES = 512 * 1024
 
-_REMEMBERED_SITES = 5_000
-_RULES_LAST = 3600.0
-_FAILURE_LASTS = 30.0
+_MAX_SITES = 5_000
+_RULES_SECONDS = 3600.0
+_FAILURE_SECONDS = 30.0
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class RobotsRules:
     parsed: "Protego | None" = None
     failure: Problem | None = None
     """Why the file could not be had, which closes the whole site."""
@@ -41,41 +41,41 @@ def _product(agent: str) -> str:
     return "outliers" if agent.startswith("outliers/") else agent
 
 
-def rules_from(answer: Answer) -> Rules:
+def rules_from(answer: Answer) -> RobotsRules:
     status, problem = answer.status, answer.problem
     if status is None and problem and problem.kind != "unreadable":
-        return Rules(failure=problem)
+        return RobotsRules(failure=problem)
     if status is None or 300 <= status < 500:
-        return Rules()
+        return RobotsRules()
     if status >= 500 and problem:
         reason = f"{problem.reason}, for robots.txt, so the page was not asked for"
-        return Rules(failure=problem._replace(reason=reason))
+        return RobotsRules(failure=problem._replace(reason=reason))
     from protego import Protego
 
     # A line cut in half could allow or forbid more than it was meant to.
     body = answer.body[: answer.body.rfind(b"\n") + 1] if problem else answer.body
-    return Rules(Protego.parse(body.decode("utf-8-sig", errors="replace")))
+    return RobotsRules(Protego.parse(body.decode("utf-8-sig", errors="replace")))
 
 
 @dataclass(slots=True)
-class _Entry:
+class _CachedRules:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    rules: Rules = field(default_factory=Rules)
+    rules: RobotsRules = field(default_factory=RobotsRules)
     expires: float = float("-inf")
 
 
-class RobotsMemory:
+class RobotsCache:
     """Each site's rules, fetched by the first thread that needs them while the others wait."""
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._entries: OrderedDict[str, _CachedRules] = OrderedDict()
         self._lock = threading.Lock()
 
-    def rules(self, root: str, fetch: Callable[[], Answer]) -> Rules:
+    def rules(self, root: str, fetch: Callable[[], Answer]) -> RobotsRules:
         with self._lock:
-            entry = self._entries.setdefault(root, _Entry())
+            entry = self._entries.setdefault(root, _CachedRules())
             self._entries.move_to_end(root)
-            if len(self._entries) > _REMEMBERED_SITES:
+            if len(self._entries) > _MAX_SITES:
                 self._entries.popitem(last=False)
         with entry.lock:
             if time.monotonic() >= entry.expires:
@@ -84,6 +84,6 @@ class RobotsMemory:
                     return rules  # The private-address guard judged this request, not the site.
                 entry.rules = rules
                 entry.expires = time.monotonic() + (
-                    _FAILURE_LASTS if rules.failure else _RULES_LAST
+                    _FAILURE_SECONDS if rules.failure else _RULES_SECONDS
                 )
             return entry.rules

@@ -15,11 +15,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from outliers.sources.http.pacing import Pace
+from outliers.sources.http.rate_limit import RateLimit
 
 T = TypeVar("T")
 
-MOST_THREADS = 64
+MAX_THREADS = 64
 
 
 class Turn(NamedTuple):
@@ -39,7 +39,7 @@ class _Job(NamedTuple):
 
 @dataclass(slots=True)
 class _Host:
-    pace: Pace
+    rate_limit: RateLimit
     queue: list[_Job] = field(default_factory=list)
     """A heap, so that the job that was started first goes first."""
     active: int = 0
@@ -66,9 +66,9 @@ class Scheduler:
         self._advance(job)
         return job.outcome
 
-    def pace(self, host: str) -> Pace:
+    def rate_limit(self, host: str) -> RateLimit:
         with self._changed:
-            return self._host(host).pace
+            return self._host(host).rate_limit
 
     def close(self) -> None:
         """Start nothing more. Workers are daemons, so a stalled request delays no exit."""
@@ -81,7 +81,7 @@ class Scheduler:
 
     def _host(self, name: str) -> _Host:
         if name not in self._hosts:
-            self._hosts[name] = _Host(Pace(self._delay))
+            self._hosts[name] = _Host(RateLimit(self._delay))
         return self._hosts[name]
 
     def _advance(self, job: _Job) -> None:
@@ -111,7 +111,9 @@ class Scheduler:
         if host.queue and host.active < self._per_host and not host.on_agenda:
             host.on_agenda = True
             now = time.monotonic()
-            self._plan(now if host.pace.is_closed(now) else max(now, host.pace.opens_at), host)
+            self._plan(
+                now if host.rate_limit.is_closed(now) else max(now, host.rate_limit.opens_at), host
+            )
 
     def _plan(self, moment: float, host: _Host, job: _Job | None = None) -> None:
         heapq.heappush(self._agenda, (moment, next(self._numbers), host, job))
@@ -120,7 +122,7 @@ class Scheduler:
     def _wake(self) -> None:
         if self._idle:
             self._changed.notify()
-        elif self._threads < MOST_THREADS:
+        elif self._threads < MAX_THREADS:
             self._threads += 1
             threading.Thread(target=self._work, name="fetch", daemon=True).start()
 

@@ -22,15 +22,15 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_environ_proxies, select_p
 
 from outliers.sources.http import robots
 from outliers.sources.http.addresses import root_of
-from outliers.sources.http.answers import REDIRECTS, Answer, judged
+from outliers.sources.http.answers import REDIRECTS, Answer, answer_from
 from outliers.sources.http.connections import LIMITS, POOLS, Limits, PrivateAddressError
 from outliers.sources.http.messages import MEGABYTE, FetchSettings, Headers
 from outliers.text.content import Problem
 
 _CHUNK = 65_536
-_ERROR_PAGE_BYTES = 300_000
-_KEPT_POOLS = 64
-_FAULTS = (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException)
+_MAX_ERROR_PAGE_BYTES = 300_000
+_MAX_POOLS = 64
+_NETWORK_ERRORS = (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException)
 _USUAL_HEADERS = {
     "accept": "text/html,application/xhtml+xml,*/*;q=0.8",
     "accept-encoding": urllib3.util.make_headers(accept_encoding=True)["accept-encoding"],
@@ -41,7 +41,7 @@ class _Adapter(HTTPAdapter):
     """Uses our connections, and reads the trusted certificates once and not per connection."""
 
     def __init__(self, per_host: int) -> None:
-        super().__init__(pool_connections=_KEPT_POOLS, pool_maxsize=per_host)
+        super().__init__(pool_connections=_MAX_POOLS, pool_maxsize=per_host)
         self.poolmanager.pool_classes_by_scheme = POOLS
         self._lock = threading.Lock()
         self._context: ssl.SSLContext | None = None
@@ -114,9 +114,9 @@ class Transport:
                 "--allow-private allows it"
             )
             return Answer(problem=Problem("forbidden", reason))
-        except _FAULTS as error:
-            problem, passing = _explain(error, self._settings.timeout)
-            return Answer(problem=problem, passing=passing)
+        except _NETWORK_ERRORS as error:
+            problem, retryable = _explain(error, self._settings.timeout)
+            return Answer(problem=problem, retryable=retryable)
 
     def _send(
         self, url: str, headers: Mapping[str, str], cookies: CookieJar, limits: Limits
@@ -144,17 +144,19 @@ def _read(response: requests.Response, max_bytes: int, public: bool) -> Answer:
     status, headers = response.status_code, Headers(response.headers.items())
     if status in REDIRECTS or status >= 400:
         body = b""
-        with contextlib.suppress(*_FAULTS):  # The status says enough if the rest never comes.
+        with contextlib.suppress(
+            *_NETWORK_ERRORS
+        ):  # The status says enough if the rest never comes.
             if status >= 400 or response.raw.length_remaining is not None:
-                body = b"".join(_read_past(response, min(max_bytes, _ERROR_PAGE_BYTES)))
-        return judged(status, headers, body, public=public)
+                body = b"".join(_read_past(response, min(max_bytes, _MAX_ERROR_PAGE_BYTES)))
+        return answer_from(status, headers, body, public=public)
     chunks = _read_past(response, max_bytes)
     if sum(map(len, chunks)) > max_bytes:
-        body = b"".join(chunks) if max_bytes <= robots.MOST_BYTES else b""
+        body = b"".join(chunks) if max_bytes <= robots.MAX_BYTES else b""
         reason = f"larger than {max_bytes / MEGABYTE:g} MB; --max-size raises the limit"
         problem = Problem("too-large", reason)
         return Answer(status=status, headers=headers, body=body, problem=problem, public=public)
-    return judged(status, headers, b"".join(chunks), public=public)
+    return answer_from(status, headers, b"".join(chunks), public=public)
 
 
 def _read_past(response: requests.Response, max_bytes: int) -> list[bytes]:

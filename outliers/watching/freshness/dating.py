@@ -13,7 +13,7 @@ from outliers.watching.freshness.metrics import Metric, check_metric, distance_f
 from outliers.watching.freshness.syntactic import NodeCounts
 from outliers.watching.freshness.versions import Version
 
-_MOST_STAGES = 30
+_MAX_STAGES = 30
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -91,7 +91,7 @@ class Dating:
         largest = sorted(range(1, count + 1), key=lambda number: -self.steps[number - 1])
         return [
             Stage(self.versions[number - 1].time, self.effective(number), self.incremental(number))
-            for number in sorted({1, *largest[:_MOST_STAGES], count})
+            for number in sorted({1, *largest[:_MAX_STAGES], count})
         ]
 
     def lag(self, copy: datetime) -> timedelta | None:

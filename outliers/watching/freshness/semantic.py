@@ -15,7 +15,7 @@ from outliers.text.language import commonest_language, detect_language
 from outliers.watching.freshness.versions import Version
 
 DIMENSIONS = 100
-_MOST_DENSE = 500
+_MAX_DENSE = 500
 
 
 def semantic_vectors(versions: Sequence[Version]) -> np.ndarray:
@@ -54,7 +54,7 @@ def _axes(matrix: sparse.csr_array) -> np.ndarray:
     """Return the leading right singular vectors, as columns."""
     if matrix.shape[1] <= DIMENSIONS:
         return np.eye(matrix.shape[1])
-    if matrix.shape[0] > _MOST_DENSE:
+    if matrix.shape[0] > _MAX_DENSE:
         from scipy.sparse.linalg import svds
 
         start = np.random.default_rng(0).random(min(matrix.shape))

@@ -1,8 +1,8 @@
 import pytest
 
-from outliers.sources.http import visits
+from outliers.sources.http import downloads
 
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr(visits, "_FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr(downloads, "_FIRST_BACKOFF", 0.01)

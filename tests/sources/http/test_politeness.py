@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from outliers.sources.http import Fetcher, FetchSettings, Request, fetcher, shelf
-from outliers.sources.http.pacing import Pace
+from outliers.sources.http import Fetcher, FetchSettings, Request, fetcher, reply_buffer
+from outliers.sources.http.rate_limit import RateLimit
 from tests.sources.http.servers import Busy, asked, fetch, fetch_all, in_turn, redirect
 
 
@@ -75,7 +75,7 @@ def test_a_host_that_wants_hours_is_left_alone_and_the_run_ends(serve, pages, wo
 
 
 def test_the_pace_slows_after_a_429_recovers_and_gives_up_on_a_host_that_never_relents():
-    pace = Pace(0)
+    pace = RateLimit(0)
     pace.record(0, 429, None)
     assert not pace.claim(0.1)
     assert pace.claim(0.3)
@@ -143,7 +143,7 @@ def test_an_endless_stream_is_read_only_so_far_ahead(serve, monkeypatch):
 
 
 def test_bodies_that_wait_behind_a_slow_page_go_to_disk_and_come_back(serve, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_HELD_BYTES", 10)
+    monkeypatch.setattr(reply_buffer, "MAX_HELD_BYTES", 10)
     site = serve({"/slow": Busy(0.2), "/p": Busy()})
     paths = ["/slow", *(f"/p?{n}" for n in range(20))]
     assert [reply.body.decode() for reply in fetch_all(map(site.url, paths))] == paths

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from outliers.sources.http.messages import MEGABYTE, Reply
 
-MOST_HELD_BYTES = 64 * MEGABYTE
+MAX_HELD_BYTES = 64 * MEGABYTE
 
 
-class Shelf:
+class ReplyBuffer:
     """Holds bodies in memory up to a limit, and the rest in temporary files."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class Shelf:
     def put(self, reply: Reply) -> Callable[[], Reply]:
         """Return the function that takes the reply back, once."""
         with self._lock:
-            if self._held + len(reply.body) <= MOST_HELD_BYTES:
+            if self._held + len(reply.body) <= MAX_HELD_BYTES:
                 self._held += len(reply.body)
                 return lambda: self._release(reply)
             if self._folder is None:

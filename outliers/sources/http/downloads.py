@@ -21,17 +21,17 @@ from outliers.sources.http.addresses import (
 )
 from outliers.sources.http.answers import Answer, status_problem
 from outliers.sources.http.messages import FetchSettings, Reply, Request
-from outliers.sources.http.pacing import Pace
+from outliers.sources.http.rate_limit import RateLimit
 from outliers.sources.http.scheduling import Steps, Turn
 from outliers.text.content import Problem
 
 if TYPE_CHECKING:
     from outliers.sources.http.transport import Transport
 
-MOST_REDIRECTS = 10
+MAX_REDIRECTS = 10
 
 _FIRST_BACKOFF = 0.5
-_LONGEST_BACKOFF = 30.0
+_MAX_BACKOFF = 30.0
 # Any other header of the user's may be a key, whatever its name.
 _HARMLESS_HEADERS = {"accept", "accept-encoding", "accept-language", "user-agent"}
 
@@ -42,11 +42,11 @@ class Network:
 
     settings: FetchSettings
     transport: Callable[[], "Transport"]
-    pace: Callable[[str], Pace]
-    robots: robots.RobotsMemory
+    rate_limit: Callable[[str], RateLimit]
+    robots: robots.RobotsCache
 
 
-class Visit:
+class Download:
     """One page being fetched. `validated_url`, if given, is where the validators apply."""
 
     def __init__(self, network: Network, request: Request, validated_url: str | None = None):
@@ -68,7 +68,7 @@ class Visit:
         while True:
             problem = yield from self._await_turn(pause)
             answer = Answer(problem=problem) if problem else self._ask()
-            if answer.passing and (pause := self._backoff()):
+            if answer.retryable and (pause := self._backoff()):
                 continue
             if answer.location is None:
                 return self._reply(answer)
@@ -79,22 +79,22 @@ class Visit:
     def _await_turn(self, pause: float) -> Steps[Problem | None]:
         host = host_of(self._url)
         yield Turn(host, pause)
-        rules = robots.Rules()
+        rules = robots.RobotsRules()
         if not self._settings.ignore_robots and self._url != self._robots_url:
             rules = self._network.robots.rules(root_of(self._url), self._fetch_robots)
         if problem := rules.problem(self._url, self._agent):
             return problem
-        pace = self._network.pace(host)
-        while not pace.claim(time.monotonic(), rules.crawl_delay(self._agent)):
-            if pace.is_closed(time.monotonic()):
+        rate_limit = self._network.rate_limit(host)
+        while not rate_limit.claim(time.monotonic(), rules.crawl_delay(self._agent)):
+            if rate_limit.is_closed(time.monotonic()):
                 self._postponed = True
-                return Problem("unreachable", f"not asked for, since {pace.cause}")
+                return Problem("unreachable", f"not asked for, since {rate_limit.cause}")
             yield Turn(host)
         return None
 
     def _ask(self) -> Answer:
         answer = self._exchange()
-        self._pace.record(time.monotonic(), answer.status, answer.retry_after)
+        self._rate_limit.record(time.monotonic(), answer.status, answer.retry_after)
         return answer
 
     def _exchange(self) -> Answer:
@@ -117,34 +117,34 @@ class Visit:
     def _fetch_robots(self) -> Answer:
         """Fetch this site's robots.txt within the current turn."""
         request = replace(self._request, etag=None, last_modified=None, from_public=self._public)
-        visit = Visit(self._network, request)
-        visit._url, visit._max_bytes = self._robots_url, robots.MOST_BYTES
+        download = Download(self._network, request)
+        download._url, download._max_bytes = self._robots_url, robots.MAX_BYTES
         while True:
-            answer = visit._exchange()
-            if answer.status is None and visit._redirects and not answer.passing:
+            answer = download._exchange()
+            if answer.status is None and download._redirects and not answer.retryable:
                 # A refused redirect is no verdict on the site's own address.
                 refused = answer.problem is not None and answer.problem.kind == "forbidden"
                 return Answer(status=404) if refused else answer
             wanted = answer.retry_after or 0
-            if answer.passing and wanted <= _LONGEST_BACKOFF and (pause := visit._backoff()):
+            if answer.retryable and wanted <= _MAX_BACKOFF and (pause := download._backoff()):
                 time.sleep(max(pause, wanted))
-            elif answer.location is None or visit._follow(answer.location):
-                self._pace.record(time.monotonic(), answer.status, answer.retry_after)
+            elif answer.location is None or download._follow(answer.location):
+                self._rate_limit.record(time.monotonic(), answer.status, answer.retry_after)
                 return answer
 
     def _backoff(self) -> float:
         """Use up a retry and return the seconds to wait for it, or 0 if there is none."""
-        closed = self._pace.is_closed(time.monotonic())
+        closed = self._rate_limit.is_closed(time.monotonic())
         if self._retries >= self._settings.retries or self._seconds_left <= 0 or closed:
             return 0
         self._retries += 1
         pause = _FIRST_BACKOFF * 2 ** (self._retries - 1) * random.uniform(1, 1.25)
-        return min(pause, _LONGEST_BACKOFF)
+        return min(pause, _MAX_BACKOFF)
 
     def _follow(self, location: str) -> Problem | None:
         self._redirects += 1
-        if self._redirects > MOST_REDIRECTS:
-            return Problem("unreachable", f"a redirect loop: more than {MOST_REDIRECTS} redirects")
+        if self._redirects > MAX_REDIRECTS:
+            return Problem("unreachable", f"a redirect loop: more than {MAX_REDIRECTS} redirects")
         try:
             self._url = without_login(normal_url(urljoin(self._url, location)))
         except ValueError as error:
@@ -182,8 +182,8 @@ class Visit:
         )
 
     @property
-    def _pace(self) -> Pace:
-        return self._network.pace(host_of(self._url))
+    def _rate_limit(self) -> RateLimit:
+        return self._network.rate_limit(host_of(self._url))
 
     @property
     def _robots_url(self) -> str:

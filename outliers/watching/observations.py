@@ -18,9 +18,17 @@ from outliers.watching.changes import (
     take_snapshot,
 )
 from outliers.watching.changes.reading import in_utc
-from outliers.watching.records import Copy, Event, Page, Reading, Rules, Version, moment
+from outliers.watching.records import (
+    Copy,
+    Event,
+    LastReading,
+    StoredVersion,
+    WatchedPage,
+    WatchRules,
+    moment,
+)
 
-MOST_DIFFERENCES = 200
+MAX_DIFFERENCES = 200
 """Of each kind, in one entry of the log. `watch diff` shows them all."""
 
 _KEPT_HEADERS = ("etag", "last-modified", "date")
@@ -28,23 +36,23 @@ _FULL_FETCH_EVERY = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sighting:
+class Observation:
     digest: str | None = None
     """None if the page was not available: no answer, an error, or a stand-in such as a wall."""
     problem: Problem | None = None
     event: Event | None = None
-    reading: Reading | None = None
+    reading: LastReading | None = None
     snapshot: Snapshot | None = None
     """The page as it was read, if its bytes are new and usable."""
     is_version: bool = False
     changed: bool = False
     fingerprints: frozenset[str] = frozenset()
 
-    def mark(self, page: Page) -> Literal[0, 1] | None:
+    def mark(self, page: WatchedPage) -> Literal[0, 1] | None:
         return None if self.digest is None else 0 if self.digest == page.digest else 1
 
 
-def validators(page: Page, last: Reading | None) -> tuple[str | None, str | None]:
+def validators(page: WatchedPage, last: LastReading | None) -> tuple[str | None, str | None]:
     """Return the ETag and the date to ask with."""
     # Some servers answer "not modified" whatever has happened, so now and then we do not ask.
     if last is None or page.status != "ok" or page.readings % _FULL_FETCH_EVERY == 0:
@@ -66,23 +74,25 @@ def digest_of(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()[:32]
 
 
-def unchanged(last: Reading, headers: Mapping[str, str]) -> Sighting:
+def unchanged(last: LastReading, headers: Mapping[str, str]) -> Observation:
     """A 304 need not repeat every header, so those that it leaves out still stand."""
     memory = Memory.from_json(last.memory).after_quiet_visit().to_json()
-    reading = Reading(digest=last.digest, headers={**last.headers, **_kept(headers)}, memory=memory)
-    return Sighting(digest=last.digest, reading=reading)
+    reading = LastReading(
+        digest=last.digest, headers={**last.headers, **_kept(headers)}, memory=memory
+    )
+    return Observation(digest=last.digest, reading=reading)
 
 
 def examine(
     copy: Copy,
     headers: Mapping[str, str],
     *,
-    page: Page,
-    last: Reading | None,
+    page: WatchedPage,
+    last: LastReading | None,
     before: Snapshot | None,
-    rules: Rules,
+    rules: WatchRules,
     seen: Container[str],
-) -> Sighting:
+) -> Observation:
     digest, snapshot = digest_of(copy.body), snapshot_of(copy, page.url, rules)
     judgement = judge(
         before,
@@ -95,16 +105,16 @@ def examine(
     if problem := judgement.problem:
         # These are the page itself and no stand-in, so a site's crawl goes on through their links.
         available = problem.status in ("lost-selector", "unreadable") or problem.name == "forwards"
-        return Sighting(
+        return Observation(
             digest=digest if available else None,
             problem=problem,
             reading=last and replace(last, memory=memory),
         )
     is_version = judgement.outcome in ("first", "changed")
-    return Sighting(
+    return Observation(
         digest=digest,
         event=_event_of(judgement, page),
-        reading=Reading(digest=digest, headers=_kept(headers), memory=memory),
+        reading=LastReading(digest=digest, headers=_kept(headers), memory=memory),
         snapshot=snapshot,
         is_version=is_version,
         changed=judgement.outcome == "changed",
@@ -112,7 +122,7 @@ def examine(
     )
 
 
-def snapshot_of(copy: Copy | Version, url: str, rules: Rules) -> Snapshot:
+def snapshot_of(copy: Copy | StoredVersion, url: str, rules: WatchRules) -> Snapshot:
     """Only bodies are stored, so that an upgrade, which may read them anew, is no change."""
     body = Body(copy.body, copy.content_type, url)
     return take_snapshot(body, time=moment(copy.time), selector=rules.selector or None)
@@ -122,8 +132,8 @@ def _kept(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: headers[name] for name in _KEPT_HEADERS if name in headers}
 
 
-def _event_of(judgement: Judgement, page: Page) -> Event | None:
-    edits, held = judgement.edits[:MOST_DIFFERENCES], judgement.held[:MOST_DIFFERENCES]
+def _event_of(judgement: Judgement, page: WatchedPage) -> Event | None:
+    edits, held = judgement.edits[:MAX_DIFFERENCES], judgement.held[:MAX_DIFFERENCES]
     summary = "; ".join([judgement.topic or judgement.summary, *judgement.remarks])
     if judgement.outcome == "changed":
         return Event("topic" if judgement.topic else "changed", summary, True, edits, held)

@@ -4,7 +4,7 @@ from itertools import product
 
 from outliers.text.home_page import is_home_page
 from outliers.watching.changes import Snapshot
-from outliers.watching.records import Page
+from outliers.watching.records import WatchedPage
 
 _ENDINGS = ("/index.html", "/index.htm", "/index.php", "/default.aspx", "/", "")
 
@@ -23,12 +23,12 @@ def look_alike(one: Snapshot, other: Snapshot) -> bool:
     return one.title == other.title and 2 * len(shared) > len(set(one.lines))
 
 
-def leads_home(page: Page, final_url: str) -> bool:
+def leads_home(page: WatchedPage, final_url: str) -> bool:
     """Whether a page that had an address of its own now ends at a home page."""
     had_its_own = page.final_url and not any(map(is_home_page, (page.url, page.final_url)))
     return bool(had_its_own and is_home_page(final_url))
 
 
-def shows_home(page: Page, new: Snapshot, home: Snapshot) -> bool:
+def shows_home(page: WatchedPage, new: Snapshot, home: Snapshot) -> bool:
     """The home page moves on between visits, which must not bring a gone page back."""
     return new.title == home.title if page.status == "gone" else look_alike(new, home)

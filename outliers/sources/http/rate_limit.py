@@ -2,17 +2,17 @@
 
 import threading
 
-LONGEST_WAIT = 120.0
+MAX_WAIT = 120.0
 """A page that would have to wait more seconds than this for its host is skipped instead."""
 
 _FIRST_PENALTY = 0.25
-_LARGEST_PENALTY = 8.0
+_MAX_PENALTY = 8.0
 _RECOVERY = 0.85
-_REFUSALS_TO_GIVE_UP = 8
-_REST = 600.0
+_MAX_REFUSALS = 8
+_REST_SECONDS = 600.0
 
 
-class Pace:
+class RateLimit:
     """The gap between requests to one host. Times are on any steady clock."""
 
     __slots__ = ("_crawl_delay", "_delay", "_lock", "_penalty", "_refusals", "cause", "opens_at")
@@ -29,7 +29,7 @@ class Pace:
 
     def is_closed(self, now: float) -> bool:
         """Whether the host wants a longer wait than anyone should sit through."""
-        return self.opens_at - now > max(LONGEST_WAIT, self._delay)
+        return self.opens_at - now > max(MAX_WAIT, self._delay)
 
     def claim(self, now: float, crawl_delay: float = 0) -> bool:
         """Take the right to send a request now, if it is time."""
@@ -45,15 +45,15 @@ class Pace:
         with self._lock:
             if status == 429:
                 self._refusals += 1
-                self._penalty = min(max(2 * self._penalty, _FIRST_PENALTY), _LARGEST_PENALTY)
+                self._penalty = min(max(2 * self._penalty, _FIRST_PENALTY), _MAX_PENALTY)
             else:
                 self._refusals = 0
                 self._penalty = self._penalty * _RECOVERY if self._penalty > 0.01 else 0
             self._keep_gap(now)
             if retry_after:
                 self._close(now + retry_after, f"the host asks for a pause of {retry_after:,.0f} s")
-            if self._refusals >= _REFUSALS_TO_GIVE_UP:
-                self._close(now + _REST, "the host keeps answering HTTP 429; try --delay")
+            if self._refusals >= _MAX_REFUSALS:
+                self._close(now + _REST_SECONDS, "the host keeps answering HTTP 429; try --delay")
 
     def _keep_gap(self, now: float) -> None:
         cause = f"robots.txt asks for {self._crawl_delay:,.0f} s between requests"
