@@ -156,7 +156,7 @@ def _hold_ignored(
 def _verdict(differences: Differences, memory: Memory, remarks: tuple[str, ...]) -> Judgement:
     held = tuple(
         Held(one.reason, shortened(one.old, _MAX_HELD_LENGTH), shortened(one.new, _MAX_HELD_LENGTH))
-        for one in _sample_of_held(differences.held)
+        for one in dict.fromkeys(differences.held[:_MAX_HELD])
     )
     if differences.edits:
         edits = tuple(differences.edits)
@@ -166,12 +166,6 @@ def _verdict(differences: Differences, memory: Memory, remarks: tuple[str, ...])
     reasons = list(dict.fromkeys(one.reason for one in held))
     summary = f"held back: {listed(reasons, 3)}"
     return Judgement("noise", summary, memory, (), held, pushed=PUSHED in reasons, remarks=remarks)
-
-
-def _sample_of_held(held: list[Held]) -> list[Held]:
-    """Keep the first few, and one of every reason."""
-    firsts = {one.reason: one for one in reversed(held)}
-    return list(dict.fromkeys([*held[:_MAX_HELD], *firsts.values()]))
 
 
 def _summary(edits: tuple[Edit, ...]) -> str:

@@ -47,12 +47,7 @@ def is_own(link: str) -> bool:
 def new_destinations(old: tuple[str, ...], new: tuple[str, ...]) -> list[str]:
     """Return links to another site, address or file. Sites move their own pages all the time."""
     known = set(map(_identity, old))
-    paths = {link.partition("/")[2] for link in old if is_own(link)}
-    return [
-        link
-        for link in new
-        if _identity(link) not in {"", *known} and link.partition("/")[2] not in paths
-    ]
+    return [link for link in new if _identity(link) not in {"", *known}]
 
 
 def _identity(link: str) -> str:

@@ -57,10 +57,8 @@ class MainTextComparison:
             self._compare_order()
 
     def _left(self, hunk: Hunk) -> tuple[list[int], list[int]]:
-        removed, added = hunk
-        return [at for at in removed if at in self._removed], [
-            at for at in added if at in self._added
-        ]
+        gone = [at for at in hunk[0] if at in self._removed]
+        return gone, [at for at in hunk[1] if at in self._added]
 
     def _hold(self, reason: str, gone: Sequence[int], come: Sequence[int]) -> None:
         before = " ".join(self.old[at].block.text for at in gone)
@@ -152,16 +150,14 @@ class MainTextComparison:
         self._differences.noise_evidence[ORDER_SLOT] = STRONG_EVIDENCE
         if self._differences.edits:
             return
-        # Each line takes its partner's key, so that noise in a card does not set the card apart.
+        # Each line takes the key of its match, so that noise in a card does not set the card apart.
         old = [self.old[at] for at in sorted(self._matches.values())]
         new = [
             self.new[at]._replace(key=self.old[self._matches[at]].key)
             for at in sorted(self._matches)
         ]
         if lines := displaced(old, new):
-            moved = {self.new[at].block for at in self._moved}
-            shown = [line for line in lines if line.block in moved] or lines
-            self._differences.edits.extend(Edit(line.block.text, line.block.text) for line in shown)
+            self._differences.edits.extend(Edit(line.block.text, line.block.text) for line in lines)
         else:
             self._hold(REORDERED, (), self._moved[:3])
 

@@ -139,8 +139,6 @@ def _labelled_noise(text: str, kind: Kind, near: str, context: _Context) -> str:
         return ""
     if re.fullmatch(r"1\d{9}(?:\d{3}|\.\d+)?", text) and patterns.STAMP_BEFORE.search(near):
         return CLOCK
-    if patterns.MONEY.search(near) and not patterns.COUNT_BEFORE.search(near):
-        return ""
     is_named = not context.words and patterns.COUNT_NAME.search(context.label)
     is_counted = patterns.COUNT_BEFORE.search(near) and not patterns.UNIT.match(context.after)
     return COUNTER if (is_named or is_counted) and not patterns.QUOTA.match(context.after) else ""
