@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-import Stemmer
+import snowballstemmer
 
 from outliers.errors import OutliersError
 from outliers.text.frequencies import word_frequencies
@@ -28,13 +28,13 @@ class Analyzer:
     """Which implementation of Porter's algorithm runs. Both give the same stems."""
 
     def __post_init__(self) -> None:
-        if self.stemming != NO_STEMMING and self.stemming not in Stemmer.algorithms():
+        if self.stemming != NO_STEMMING and self.stemming not in snowballstemmer.algorithms():
             raise OutliersError(f"unknown stemming algorithm {self.stemming!r}")
 
     @classmethod
     def of(cls, language: str, engine: Engine = "pystemmer") -> "Analyzer":
         name = "porter" if language == "en" else language_name(language).lower()
-        return cls(language, name if name in Stemmer.algorithms() else NO_STEMMING, engine)
+        return cls(language, name if name in snowballstemmer.algorithms() else NO_STEMMING, engine)
 
     def stems(self, words: Sequence[str]) -> list[str]:
         """Return one stem for each word, and an empty string for a stop word."""
@@ -54,7 +54,10 @@ class Analyzer:
             return words
         if self.engine == "nltk" and self.stemming == "porter":
             return list(map(_nltk_porter(), words))
-        return Stemmer.Stemmer(self.stemming, 0).stemWords(words)
+        # This is PyStemmer where that has a wheel, and the same algorithms in Python elsewhere.
+        stemmer = snowballstemmer.stemmer(self.stemming)
+        stemmer.maxCacheSize = 0  # The words are mostly distinct.
+        return stemmer.stemWords(words)
 
 
 @cache
