@@ -65,11 +65,11 @@ class _RepeatedHeading:
     def __init__(self, titles: Sequence[Cells], header: Cells, label: str) -> None:
         self._header, self._label = _spelling(header), label
         self._rows = {self._header, *map(_spelling, titles)}
-        self._words = {word for row in self._rows for word in row}
+        self._words = {"", *chain.from_iterable(self._rows)}
 
     def includes(self, row: GridRow) -> bool:
         """A header with other columns is an error: the rows under it would be misread."""
-        if self._words.isdisjoint(_spelling(row.cells[:1])) and not is_blank(row.cells[0]):
+        if _word(row.cells[0]) not in self._words:
             return False
         spelling = _spelling(row.cells)
         if spelling in self._rows:
@@ -84,8 +84,12 @@ class _RepeatedHeading:
 
 
 def _spelling(cells: Cells) -> tuple[str, ...]:
-    filled = cells[: _width(cells)]
-    return tuple(cell_text(cell)[:_MAX_NAME_LENGTH].lstrip("\ufeff").casefold() for cell in filled)
+    return tuple(map(_word, cells[: _width(cells)]))
+
+
+def _word(cell: Any) -> str:
+    text = cell if isinstance(cell, str) else cell_text(cell)
+    return text[:_MAX_NAME_LENGTH].strip().lstrip("\ufeff").casefold()
 
 
 def expected_header(sample: Sequence[Cells], expect: Collection[str]) -> int | None:
