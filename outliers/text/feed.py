@@ -64,8 +64,8 @@ def parse_feed(body: LoadedBody) -> Feed:
             sanitize_html=False,
             resolve_relative_uris=False,
         )
-    # feedparser has no error of its own for a bad character reference or encoding name.
-    except (ValueError, LookupError, OverflowError) as error:
+    # feedparser has no error of its own for a bad character reference, encoding name or number.
+    except (ValueError, TypeError, LookupError, OverflowError) as error:
         raise ReadError("unreadable", f"not a valid feed: {error}") from error
     is_cut = parsed.bozo and not _FEED_END.search(narrow)
     return Feed(
@@ -77,7 +77,7 @@ def parse_feed(body: LoadedBody) -> Feed:
 
 
 def _item(entry: Any) -> FeedItem:
-    link = entry.get("link", "").strip()
+    link = (entry.get("link") or "").strip()
     # feedparser offers an id as the link, though most ids are no address.
     if entry.get("guidislink") and link == entry.get("id") and not _WEB_ADDRESS.match(link):
         link = ""
@@ -100,6 +100,8 @@ def _date(entry: Any) -> datetime | None:
 
 
 def _blocks(detail: Any) -> tuple[str, ...]:
-    if not detail:
+    # In a damaged feed, any part may be missing.
+    text = detail.get("value") if isinstance(detail, dict) else None
+    if not isinstance(text, str):
         return ()
-    return split_blocks(html_text(detail.value) if "html" in detail.type else detail.value)
+    return split_blocks(html_text(text) if "html" in detail.get("type", "") else text)

@@ -6,7 +6,7 @@ import tomllib
 import yaml
 
 _FENCED = re.compile(
-    r"\s*+(---|\+\+\+)[ \t]*+\r?\n(.*?)^(?:\1|\.\.\.)[ \t]*+\r?$", re.MULTILINE | re.DOTALL
+    r"\s*+(---|\+\+\+)[ \t]*+\n(.*?)^(?:\1|\.\.\.)[ \t]*+$", re.MULTILINE | re.DOTALL
 )
 # Otherwise the fences are two rules, or a rule and the line under a heading.
 _STARTS_WITH_SETTING = re.compile(
@@ -18,6 +18,7 @@ _MAX_PARSED_LENGTH = 100_000
 
 def split_front_matter(text: str) -> tuple[dict[str, str], str]:
     """Return the settings that have one value, by name in lower case, and the text after them."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     found = _FENCED.match(text)
     if found is None or not _STARTS_WITH_SETTING.match(found[2]):
         return {}, text

@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, datetime
 
 import pytest
@@ -71,3 +72,15 @@ def test_a_watch_reports_a_new_item_and_may_still_select():
     judgement = judge(take_snapshot(old, time=MAY), take_snapshot(new, time=MAY), Memory())
     assert judgement.outcome == "changed" and "Quinces" in judgement.summary
     assert take_snapshot(new, time=MAY, selector="channel > title").text == "Orchard"
+
+
+def test_stray_tags_never_raise():
+    chance = random.Random(0)
+    strays = ["<", "&#xD800;", "</item>", "<content>", "</entry>", "<![", "<link/>", "<author>"]
+    strays += ["</title>", "<source>", "<image>", "<guid>", "<textinput>", "</width>", "<summary>"]
+    for _ in range(300):
+        parts = chance.choice([RSS.format(ITEM), ATOM, RDF]).split(">")
+        for at in chance.sample(range(1, len(parts)), 3):
+            parts[at] = chance.choice(strays) + parts[at]
+        content = read_body(Body(">".join(parts).encode()))
+        assert content.blocks or content.problem

@@ -161,6 +161,7 @@ def test_markdown_is_read_without_its_markup():
     "front",
     [
         "---\n# shown in the menu\ntitle: Pears\n---",
+        "---\rtitle: Pears\r---",
         "---\r\n\r\ntags:\r\n- a\r\nTitle: >\r\n  Pears\r\n...",
         "---\ntitle: 'Pears' # for now\nmenu:\n  title: Fruit\n---",
         "+++\n# a comment\ntitle = 'Pears'\n[extra]\ntitle = 'Fruit'\n+++",
@@ -217,8 +218,10 @@ def test_damaged_files_never_raise():
     page = (RESUMES / "tobias-renwick.html").read_bytes()
     kinds = set()
     markdown = b"---\ntitle: a\n---\n# Pears\n\n- [b](c) *d*\n\n|e|\n|-|\n"
+    feed = b"<?xml version='1.0' encoding='utf-8'?><rss><channel><item><title>&#233;</title>"
+    feed += b"<link>http://a.test/</link><pubDate>1 May 2024</pubDate></item></channel></rss>"
     word = docx("<w:p><w:t>Pears</w:t></w:p>")
-    for sample in (PDF, word, gzip.compress(page), page, markdown, "Grüße".encode("utf-16")):
+    for sample in (PDF, word, gzip.compress(page), page, markdown, feed, "Grüße".encode("utf-16")):
         for _ in range(150):
             data = bytearray(sample)
             for _ in range(chance.randint(1, 6)):
