@@ -117,6 +117,9 @@ class _Pruner:
             self._put_back(lambda aside: not _mostly_links(aside))
         if not self._raw_text:
             self._put_back(lambda aside: True, whole=True)
+            # Only now has the walk met what is hidden inside the boilerplate.
+            if self._size < _MIN_OWN_SIZE:
+                self._put_back(lambda aside: True, whole=True)
         return MainText(self._raw_text, own, size)
 
     def _keep_heading(self) -> None:

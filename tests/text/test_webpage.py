@@ -181,6 +181,10 @@ def test_a_page_of_links_alone_keeps_them():
     assert len(read(f"<nav>{MENU}</nav>").blocks) == 80
 
 
+def test_a_page_of_links_that_waits_for_its_scripts_keeps_them():
+    assert len(read(f"<form>Index<div style=display:none>{MENU}</div></form>").blocks) == 81
+
+
 def test_title_and_meta_tags_are_read():
     content = read(
         "<title> Pears &amp;\n plums</title><meta name=Description content='All about'>"
