@@ -94,7 +94,7 @@ def test_one_value_is_enough_to_judge_a_fit(value):
         field_plausibility(profile, "price", ["$17.25"]),
         field_plausibility(profile, "price", [value]),
     )
-    assert (right.fits, wrong.fits) == (True, False)
+    assert right.score > 0.5 > wrong.score
     assert (value or "no value") in wrong.reason
 
 

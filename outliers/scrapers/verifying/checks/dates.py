@@ -18,7 +18,7 @@ _YEARS_APART = 2
 
 def reformatted_dates(field: FieldComparison) -> Alarm | None:
     """Dates are still dates, so this explains every other difference."""
-    outlines = field.good.categories["outline"].counts
+    outlines = {traits.outline for traits in field.good.traits}
 
     def is_reformatted(value: str) -> bool:
         return _is_date(value) and traits_of(value).outline not in outlines

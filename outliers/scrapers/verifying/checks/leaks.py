@@ -32,9 +32,7 @@ def leaked_label(field: FieldComparison) -> Alarm | None:
     label = _LABEL.match(field.counts.most_common(1)[0][0])
     if not label or field.share(lambda value: value.startswith(label[0])) < 0.9:
         return None
-    if len(field.counts) < 2 or field.good_share(lambda value: value.startswith(label[0])):
-        return None
-    if field.good_share(_LABEL.match) > 0.7:  # Such as ids with a prefix, which may change.
+    if field.good_share(lambda value: value.startswith(label[0])):
         return None
     # Titles have colons of their own, and one series can fill a small batch.
     return Alarm(

@@ -9,7 +9,6 @@ from outliers.scrapers.verifying.model.differences import typical
 from outliers.scrapers.verifying.model.traits import comparable, traits_of
 from outliers.scrapers.verifying.wording import percent, portion, quoted
 
-_EPOCHS = ("1970-01-01", "0001-01-01", "0000-00-00")
 _PLACEHOLDER = re.compile(
     r"\W*(?:none|null|nil|nan|undefined|n/?a|unknown|loading|tbd|0|false)?\W*", re.IGNORECASE
 )
@@ -24,16 +23,13 @@ def repeated_value(field: FieldComparison) -> Alarm | None:
     if fisher_p_value(round(before * total), total, count, len(field.values)) > 1e-3:
         return None
     unique = field.good_share(lambda other: good.counts[other] == 1)
-    is_suspect = bool(_PLACEHOLDER.fullmatch(value)) or field.odd_probability[value] > ODD
-    if traits_of(value).is_date_or_time and not value.startswith(_EPOCHS):
+    if traits_of(value).is_date_or_time:
         unique = unique if field.is_whole_run else 0  # A small batch may be one day's.
-    if unique >= 0.6 and (share >= 0.9 or (unique >= 0.9 and share >= 0.25 and count >= 12)):
+    if (unique >= 0.6 and (share >= 0.9 or (unique >= 0.9 and share >= 0.25 and count >= 12))) or (
+        _PLACEHOLDER.fullmatch(value) and share >= 0.1 + 3 * before
+    ):
         status = severity(share)
-    elif unique >= 0.3 and share == 1 and (count >= 30 or is_suspect):
-        status = "broken"
-    elif _PLACEHOLDER.fullmatch(value) and share >= 0.1 + 3 * before:
-        status = severity(share)
-    elif share == 1 and _is_stuck(field, before, is_suspect):
+    elif share == 1 and _is_stuck(field, before):
         status = "broken" if len(good.counts) >= 15 and field.is_whole_run else "warning"
     else:
         return None
@@ -46,7 +42,7 @@ def repeated_value(field: FieldComparison) -> Alarm | None:
     )
 
 
-def _is_stuck(field: FieldComparison, before: float, is_suspect: bool) -> bool:
+def _is_stuck(field: FieldComparison, before: float) -> bool:
     """Judge one value in a field that has few, such as a category."""
     good, (value,) = field.good, field.counts
     changes = sum(a != b for a, b in pairwise(good.values))
@@ -57,8 +53,7 @@ def _is_stuck(field: FieldComparison, before: float, is_suspect: bool) -> bool:
             return True
     if changes < 3 * len(good.counts) or before > 0.6:
         return False  # The good values came in runs too, or mostly were this one.
+    is_suspect = _PLACEHOLDER.fullmatch(value) or field.odd_probability[value] > ODD
     if is_suspect or (field.is_whole_run and len(field.values) >= 100):
         return len(field.values) >= 20
-    return len(good.counts) <= 3 and good.categories["shape"].is_new(
-        traits_of(value).shape, own=False
-    )
+    return all(traits.shape != traits_of(value).shape for traits in good.traits)

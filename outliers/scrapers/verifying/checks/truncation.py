@@ -28,9 +28,9 @@ def cut_at_one_length(field: FieldComparison) -> Alarm | None:
     cut = [value for value in field.counts if is_cut(value)]
     good = [unclipped(value)[1] for value in field.good.counts]
     longer = sum(length > limit for length in good)
-    if len(cut) < 3 or lengths.count(limit) < max(0.2 * len(lengths), 0.6 * len(cut)):
+    if lengths.count(limit) < max(0.2 * len(lengths), 0.6 * len(cut)):
         return None
-    if longer < 0.2 * len(good) or not any(LETTERS in traits_of(v).contents for v in cut):
+    if not any(LETTERS in traits_of(value).contents for value in cut):
         return None
     near = sum(limit - 1 <= length <= limit for length in good)
     if fisher_p_value(near, near + longer, len(cut), len(cut)) > 1e-3:
@@ -53,7 +53,7 @@ def _are_fragments(field: FieldComparison, cut: list[str]) -> bool:
     for value in cut:
         stub = value.rpartition(" ")[2].lower()
         signs += any(other.startswith(value) for other in field.good.counts) or (
-            stub not in words and any(word.startswith(stub) for word in words if word != stub)
+            any(word.startswith(stub) for word in words if word != stub)
         )
     endings = {value.rpartition(" ")[2] for value in cut if value[-1].isalpha()}
     return signs >= 0.2 * len(cut) or len(endings) >= max(8, 0.5 * len(cut))

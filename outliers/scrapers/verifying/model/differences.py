@@ -56,4 +56,4 @@ def difference(stats: FieldStatistics, value: str) -> str:
         return f"holds {quoted(extra[0])}"
     if max(found["longer"], found["shorter"]) > 1:
         return f"is {'longer' if found['longer'] else 'shorter'}"
-    return "has other words" if found["unfamiliar"] > 0.3 else "has another shape"
+    return "has other words" if found["share of new words"] > 0.5 else "has another shape"

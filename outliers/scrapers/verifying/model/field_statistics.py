@@ -13,8 +13,8 @@ from statistics import fmean, pstdev
 from outliers.scrapers.verifying.model.traits import Traits, traits_of
 from outliers.scrapers.verifying.model.weights import VALUE_MODEL
 
-CATEGORIES = ("first", "last", "shape", "outline", "decimals")
-SETS = ("contents", "kinds", "marks", "pairs", "words")
+CATEGORIES = ("first", "last", "decimals")
+SETS = ("contents", "marks", "pairs", "words")
 _MIN_USUAL_SHARE = 0.7
 _FAR = 8.0
 _MIN_SERIAL_VALUES = 8
@@ -45,15 +45,10 @@ class SetCounts:
         self.counts = Counter(part for parts in seen for part in parts)
         self._total = len(seen)
         self.usual = sorted(p for p, n in self.counts.items() if n >= _MIN_USUAL_SHARE * len(seen))
-        self._novel = sum(self.new_share(parts, own=True) for parts in seen)
         self._with_lone = sum(self.new_share(parts, own=True) > 0 for parts in seen)
 
     def new_share(self, parts: frozenset[str], own: bool) -> float:
         return sum(self.counts[part] == own for part in parts) / len(parts) if parts else 0
-
-    @property
-    def usual_new_share(self) -> float:
-        return (self._novel + 0.5) / (self._total + 1)
 
     def surprise_of_new(self, parts: frozenset[str], own: bool) -> float:
         if not self.new_share(parts, own):
@@ -108,7 +103,7 @@ class FieldStatistics:
         )
 
     def odd_probability(self, value: str) -> float:
-        """Return the chance, from 0 to 1, that a value belongs somewhere else."""
+        """Return the probability that a value belongs somewhere else."""
         return 0 if value in self.counts else self._probability(traits_of(value), own=False)
 
     @cached_property
@@ -124,17 +119,15 @@ class FieldStatistics:
     def features(self, traits: Traits, own: bool = False) -> dict[str, float]:
         """Measure each way of being different. `own` leaves a good value out of the counts."""
         found: dict[str, float] = {}
-        for name, choice in self.categories.items():
+        for name, counts in self.categories.items():
             trait = getattr(traits, name)
-            found[f"rare {name}"] = choice.surprise(trait, own)
-            found[f"new {name}"] = choice.is_new(trait, own)
+            found[f"rare {name}"] = counts.surprise(trait, own)
+            found[f"new {name}"] = counts.is_new(trait, own)
         for name, parts in self.sets.items():
             held = getattr(traits, name)
             found[f"extra {name}"] = parts.surprise_of_new(held, own)
             found[f"share of new {name}"] = parts.new_share(held, own)
             found[f"lacks {name}"] = parts.surprise_of_lack(held, own)
-        words = self.sets["words"]
-        found["unfamiliar"] = words.new_share(traits.words, own) * (1 - words.usual_new_share)
         return found | self._distances(traits)
 
     def _distances(self, traits: Traits) -> dict[str, float]:

@@ -20,10 +20,6 @@ class Plausibility:
     """From 0, foreign, to 1, at home. It is 0.5 when there is nothing to compare with."""
     reason: str
 
-    @property
-    def fits(self) -> bool:
-        return self.score >= _NEUTRAL
-
 
 def plausibility_of(values: Iterable[Any], good_values: Iterable[Any]) -> Plausibility:
     """Say how well values fit some good ones, of which one is enough."""

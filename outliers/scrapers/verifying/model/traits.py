@@ -54,7 +54,6 @@ class Traits:
     """The shape, with every run of words alike."""
     contents: frozenset[str]
     """LETTERS, DIGITS, or both."""
-    kinds: frozenset[str]
     marks: frozenset[str]
     pairs: frozenset[str]
     words: frozenset[str]
@@ -103,7 +102,6 @@ def traits_of(value: str) -> Traits:
         shape="".join(kind for kind, _ in groupby(kinds)),
         outline="".join(k for k, _ in groupby(LOWER if k in _WORD_KINDS else k for k in kinds)),
         contents=frozenset([LETTERS] * has_letters + [DIGITS] * has_digits),
-        kinds=frozenset(kind for kind in kinds if kind.isalnum()),
         marks=frozenset(kind for kind in kinds if not kind.isalnum()),
         pairs=frozenset(a + b for a, b in pairwise(kinds)),
         words=words,
