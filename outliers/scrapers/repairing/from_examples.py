@@ -29,7 +29,7 @@ from outliers.scrapers.selectors import collapsed, compile_selector
 
 _MAX_TRIED_PLACES = 10
 _MAX_ANCHORS = 12
-_POSITIONAL = 8
+_POSITION_PENALTY = 8
 """How many times likelier a place must be to be worth one more position in its selector."""
 _OUTER_SIGNS = re.compile(r"^\W+|\W+$")
 
@@ -74,7 +74,9 @@ def _selector(field: Field, on_page: PageShortlist) -> str:
     written = []
     for place in on_page.shortlist.places[:_MAX_TRIED_PLACES]:
         for proposal in proposals_for(field, [replace(on_page, shortlist=Shortlist([place]))], 1):
-            written.append((place.odds / _POSITIONAL ** _positions(proposal.selector), proposal))
+            written.append(
+                (place.odds / _POSITION_PENALTY ** _positions(proposal.selector), proposal)
+            )
         if written and max(odds for odds, _ in written) >= place.odds:
             break
     if not written:

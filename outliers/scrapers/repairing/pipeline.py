@@ -52,7 +52,7 @@ def fixes_for(inputs: RepairInput) -> Fixes:
     placement = place_fields(inputs, searches)
     deciders = {
         field.name: FieldDecider(
-            field, searches[field.name], placement.page_shortlists[field.name], inputs.profile
+            field, searches[field.name], placement.on_pages[field.name], inputs.profile
         )
         for field in inputs.fields
     }

@@ -17,7 +17,7 @@ RECORDS = "(records)"
 
 _MIN_PLAUSIBILITY = 0.05
 _MIN_GOOD_VALUES = 10
-_CLEARLY_BETTER_FIT = 0.3
+_MIN_PLAUSIBILITY_GAIN = 0.3
 
 
 class FieldFault(NamedTuple):
@@ -133,8 +133,12 @@ def _profile_fault(
     filled = [value for value in values if value]
     if not (profile and known and filled) or len(known.sample) < _MIN_GOOD_VALUES:
         return None
-    fit = field_plausibility(profile, name, filled)
-    return FieldFault("foreign", f"{name}: {fit.reason}") if fit.score < _MIN_PLAUSIBILITY else None
+    plausibility = field_plausibility(profile, name, filled)
+    return (
+        FieldFault("foreign", f"{name}: {plausibility.reason}")
+        if plausibility.score < _MIN_PLAUSIBILITY
+        else None
+    )
 
 
 def _is_better(
@@ -142,8 +146,8 @@ def _is_better(
 ) -> bool:
     if _merit(newer) != _merit(older) or newer.records == older.records:
         return _merit(newer) > _merit(older)
-    gain = _fit(newer, profile) - _fit(older, profile) if profile else 0
-    if abs(gain) > _CLEARLY_BETTER_FIT:
+    gain = _plausibility(newer, profile) - _plausibility(older, profile) if profile else 0
+    if abs(gain) > _MIN_PLAUSIBILITY_GAIN:
         return gain > 0
     # Both are plausible. The older one may be what the newer was written to replace.
     return len(newer.paths & paths.known) >= len(older.paths & paths.known)
@@ -154,7 +158,7 @@ def _merit(extraction: Extraction) -> tuple[bool, int, int]:
     return bool(filled), -len(extraction.faults), len(filled)
 
 
-def _fit(extraction: Extraction, profile: Profile) -> float:
+def _plausibility(extraction: Extraction, profile: Profile) -> float:
     return sum(
         field_plausibility(profile, name, values).score
         for name in extraction.layout.fields

@@ -38,7 +38,7 @@ def _mostly_same(wanted: Values, found: Values) -> bool:
 def objection(
     proposal: Proposal,
     searches: Sequence[FieldSearch],
-    page_shortlists: Sequence[PageShortlist],
+    on_pages: Sequence[PageShortlist],
     profile: Profile | None,
 ) -> str | None:
     """Return why the selector's values cannot be right, if they cannot."""
@@ -50,7 +50,7 @@ def objection(
     )
     if pages > 1 and agreeing * 2 < pages and not may_change:
         return f"it gives the known values on {agreeing} of {counted(pages, 'page')} crawled again"
-    cells = _cells(proposal, page_shortlists)
+    cells = _cells(proposal, on_pages)
     is_link = field.getter.attribute is not None
     if profile and (broken := _broken_rule(profile, field.name, cells, is_link)):
         return f"it breaks a rule: {broken}"
@@ -61,19 +61,18 @@ def objection(
     if len(good) >= _MIN_GOOD_VALUES:
         if is_link and ORIGIN.match(good[0]):
             cells = [_in_full(cell, good[0]) for cell in cells]
-        fit = plausibility_of(cells if known else [one for cell in cells for one in cell], good)
-        if fit.score < _MIN_PLAUSIBILITY:
-            return fit.reason
+        plausibility = plausibility_of(
+            cells if known else [one for cell in cells for one in cell], good
+        )
+        if plausibility.score < _MIN_PLAUSIBILITY:
+            return plausibility.reason
     return None
 
 
-def _cells(proposal: Proposal, page_shortlists: Sequence[PageShortlist]) -> list[list[str]]:
+def _cells(proposal: Proposal, on_pages: Sequence[PageShortlist]) -> list[list[str]]:
     selector = compile_selector(proposal.selector)
     return [
-        cell
-        for on_page in page_shortlists
-        for start in on_page.starts
-        if (cell := selector.values(start))
+        cell for on_page in on_pages for start in on_page.starts if (cell := selector.values(start))
     ]
 
 

@@ -17,7 +17,7 @@ from outliers.scrapers.selectors import collapsed
 
 _MAX_SOUGHT_VALUES = 3
 _MAX_SIGHTINGS_PER_VALUE = 3
-_CONTEXT = 40
+_MAX_CONTEXT = 40
 _MIN_NOTABLE_WEIGHT = 0.9
 
 _FOR = {
@@ -131,5 +131,5 @@ def _path(page: ParsedPage, index: int) -> str:
 
 
 def _excerpt(text: str, value: str) -> str:
-    start = max(text.find(value[:60]) - _CONTEXT, 0)
+    start = max(text.find(value[:60]) - _MAX_CONTEXT, 0)
     return "…" * bool(start) + shortened(collapsed(text[start : start + 400]), 160)

@@ -54,13 +54,13 @@ class FieldDecider:
 
     field: Field
     searches: Sequence[FieldSearch]
-    page_shortlists: Sequence[PageShortlist]
+    on_pages: Sequence[PageShortlist]
     profile: Profile | None
 
     @cached_property
     def current(self) -> Proposal:
         text = self.field.selector.text
-        proposal = tried(self.field, text, self.page_shortlists, None)
+        proposal = tried(self.field, text, self.on_pages, None)
         texts = heads(proposal.values[0])
         places = (one for one in self.searches[0].shortlist.places if one.texts == texts)
         return Proposal(text, proposal.values, proposal.probabilities, next(places, None))
@@ -68,7 +68,7 @@ class FieldDecider:
     @cached_property
     def proposals(self) -> list[Proposal]:
         return (
-            proposals_for(self.field, self.page_shortlists, _MAX_CANDIDATES)
+            proposals_for(self.field, self.on_pages, _MAX_CANDIDATES)
             if len(self.field.values)
             else []
         )
@@ -100,7 +100,7 @@ class FieldDecider:
     @property
     def _still_holds(self) -> bool:
         current = self.current
-        rivals = [on_page.shortlist.top_probability for on_page in self.page_shortlists]
+        rivals = [on_page.shortlist.top_probability for on_page in self.on_pages]
         if self._is_in_old_layout and max(rivals) < MIN_REPAIR_PROBABILITY:
             return True
         if not any(current.values) or current.min_probability < _MIN_PAGE_PROBABILITY:
@@ -119,7 +119,7 @@ class FieldDecider:
         return all(one.is_in_old_markup and len(one.current) == len(found) for one, found in pairs)
 
     def _objection(self, proposal: Proposal) -> str | None:
-        return checks.objection(proposal, self.searches, self.page_shortlists, self.profile)
+        return checks.objection(proposal, self.searches, self.on_pages, self.profile)
 
     def _probability_of(self, best: Proposal) -> float:
         """Two copies of the old values, as in a summary and a print view, are no rivals."""

@@ -16,8 +16,8 @@ from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 
 _DECAY = 0.65
 """How much a name counts one level further from the value."""
-LEVELS = 5
-NEAR = 6
+MAX_LEVELS = 5
+MAX_NEARBY_NODES = 6
 """Text nodes on each side of a value that may be fix points."""
 
 
@@ -25,7 +25,7 @@ def nearness(page: ParsedPage, marked: Iterable[int]) -> np.ndarray:
     """Return 1 at the marked elements, fading through their descendants."""
     near = page.mask(marked).astype(float)
     decay = np.where(page.fills_parent, 1, _DECAY)
-    for _ in range(LEVELS + 2):
+    for _ in range(MAX_LEVELS + 2):
         near = np.maximum(near, near[page.parent] * decay)
     return np.where(near > 0.15, near, 0)[page.inner]
 
@@ -180,7 +180,11 @@ def fix_point_evidence(keys: Iterable[str], page: ParsedPage, groups: Groups) ->
     first, end = page.first_node[at[groups.firsts]], page.end_node[at[groups.lasts]]
     near = np.zeros(len(groups))
     for text_nodes in map(np.array, places.values()):
-        before = np.searchsorted(text_nodes, first) - np.searchsorted(text_nodes, first - NEAR)
-        after = np.searchsorted(text_nodes, end + NEAR) - np.searchsorted(text_nodes, end)
+        before = np.searchsorted(text_nodes, first) - np.searchsorted(
+            text_nodes, first - MAX_NEARBY_NODES
+        )
+        after = np.searchsorted(text_nodes, end + MAX_NEARBY_NODES) - np.searchsorted(
+            text_nodes, end
+        )
         near += (before + after > 0) / len(text_nodes) ** 0.5
-    return np.sqrt(near / NEAR)
+    return np.sqrt(near / MAX_NEARBY_NODES)

@@ -6,10 +6,7 @@ from functools import cached_property
 
 from outliers.scrapers.repairing.inputs.examples import Example
 from outliers.scrapers.repairing.inputs.fields import Field
-from outliers.scrapers.repairing.parsing.matches import (
-    Matches,
-    selected_matches,
-)
+from outliers.scrapers.repairing.parsing.matches import Matches, selected_matches
 from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.similarity import key_of
 

@@ -5,7 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from outliers.scrapers.repairing.evidence.content import Features
-from outliers.scrapers.repairing.evidence.context import LEVELS, NEAR, alike_texts, labels_of
+from outliers.scrapers.repairing.evidence.context import (
+    MAX_LEVELS,
+    MAX_NEARBY_NODES,
+    alike_texts,
+    labels_of,
+)
 from outliers.scrapers.repairing.parsing.groups import Groups
 from outliers.scrapers.repairing.parsing.matches import Matches, commonest
 from outliers.scrapers.repairing.parsing.page import ParsedPage
@@ -27,7 +32,7 @@ class OldContext:
     def fix_points(self) -> list[str]:
         start, end = self.was.first_node[self.at[0]], self.was.end_node[self.at[-1]]
         keys = self.was.node_keys
-        near = keys[max(start - NEAR, 0) : start] + keys[end : end + NEAR]
+        near = keys[max(start - MAX_NEARBY_NODES, 0) : start] + keys[end : end + MAX_NEARBY_NODES]
         return [key for key in near if len(key) > 1 and key not in self.old.keys]
 
     def evidence(self, groups: Groups, labels: list[str]) -> Features:
@@ -96,13 +101,13 @@ class OldContext:
         positions, old_positions = page.positions[0], was.positions[0]
         here, there = page.inner, was.inner[self.at]
         same, levels = np.ones(len(page), bool), np.zeros(len(page))
-        for _ in range(LEVELS):
+        for _ in range(MAX_LEVELS):
             same &= page.tagged(was.tags[there[0]])[here]
             if len(set(old_positions[there].tolist())) == 1:
                 same &= positions[here] == old_positions[there[0]]
             levels += same
             here, there = page.parent[here], was.parent[there]
-        return (levels / LEVELS) ** 2
+        return (levels / MAX_LEVELS) ** 2
 
     def _structure(self, groups: Groups) -> Features:
         page, was, at = self.page, self.was, groups.matches.elements

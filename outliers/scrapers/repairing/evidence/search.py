@@ -15,12 +15,7 @@ from outliers.scrapers.repairing.inputs.examples import Example
 from outliers.scrapers.repairing.inputs.fields import Field
 from outliers.scrapers.repairing.parsing.flat_tree import UNSEEN
 from outliers.scrapers.repairing.parsing.groups import Groups, groups_of
-from outliers.scrapers.repairing.parsing.matches import (
-    OWN_TEXT,
-    TEXT,
-    Getter,
-    script_matches,
-)
+from outliers.scrapers.repairing.parsing.matches import OWN_TEXT, TEXT, Getter, script_matches
 from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 

@@ -10,9 +10,7 @@ import numpy as np
 from outliers.scrapers.repairing.evidence.content import Features
 from outliers.scrapers.repairing.evidence.weights import WEIGHTS
 from outliers.scrapers.repairing.parsing.groups import Groups
-from outliers.scrapers.repairing.parsing.matches import (
-    Getter,
-)
+from outliers.scrapers.repairing.parsing.matches import Getter
 from outliers.scrapers.repairing.parsing.similarity import key_of
 
 _MAX_PLACES = 40

@@ -9,7 +9,7 @@ from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.matches import TEXT, Matches
 from outliers.scrapers.repairing.parsing.names import is_state, is_utility
 
-_LEVELS = 5
+_MAX_LEVELS = 5
 
 
 class Groups:
@@ -46,7 +46,9 @@ def groups_of(matches: Matches, labels: Sequence[str]) -> Groups:
     page = matches.page
     held = defaultdict(list)
     for match, element in enumerate(matches.elements.tolist()):
-        for wrapper in page.wrappers(element)[:_LEVELS] if matches.getter == TEXT else [element]:
+        for wrapper in (
+            page.wrappers(element)[:_MAX_LEVELS] if matches.getter == TEXT else [element]
+        ):
             held[wrapper].append(match)
     families: dict[Hashable, list[int]] = defaultdict(list)
     for element in sorted(held):
@@ -68,7 +70,7 @@ def _families(page: FlatTree, index: int) -> Iterator[Hashable]:
             yield "class", tag, name
     yield from page.namings[index]
     above = index
-    for level in range(_LEVELS):
+    for level in range(_MAX_LEVELS):
         if page.tags[above] in ("td", "th"):
             column = page.nth_child[above]
             yield "column", path, column, page.nth_of_type[index] if level else 0

@@ -20,7 +20,7 @@ _MIN_CLAIM_PROBABILITY = 0.5
 
 @dataclass(frozen=True)
 class Placement:
-    page_shortlists: dict[str, list[PageShortlist]]
+    on_pages: dict[str, list[PageShortlist]]
     each: str | None = None
 
 
@@ -36,14 +36,14 @@ def place_fields(inputs: RepairInput, searches: Mapping[str, Sequence[FieldSearc
     for names in [] if inputs.each else parallel_fields(inputs.fields):
         for shortlists in by_page:
             shortlists.update(align({name: shortlists[name] for name in names}))
-    page_shortlists = {
+    on_pages = {
         name: [
             PageShortlist(page.parsed, one[name])
             for page, one in zip(inputs.pages, by_page, strict=True)
         ]
         for name in searches
     }
-    return Placement(page_shortlists)
+    return Placement(on_pages)
 
 
 def _apart(page: ParsedPage, fields: Sequence[Field], shortlists: Shortlists) -> Shortlists:
@@ -114,12 +114,12 @@ def _in_records(inputs: RepairInput, by_page: Sequence[Shortlists]) -> Placement
     each = record_selector([(page, one.levels) for page, one in records], inputs.each)
     if each is None:
         return None
-    page_shortlists: dict[str, list[PageShortlist]] = {field.name: [] for field in inputs.fields}
+    on_pages: dict[str, list[PageShortlist]] = {field.name: [] for field in inputs.fields}
     for page, one in records:
         scopes = [page.number[element] for element in page.scopes(compile_selector(each))]
         for name, shortlist in one.shortlists.items():
-            page_shortlists[name].append(PageShortlist(page, shortlist, scopes))
-    return Placement(page_shortlists, each)
+            on_pages[name].append(PageShortlist(page, shortlist, scopes))
+    return Placement(on_pages, each)
 
 
 def _is_single(field: Field) -> bool:

@@ -58,13 +58,12 @@ class Proposal:
 
 
 def tried(
-    field: Field, text: str, page_shortlists: Sequence[PageShortlist], place: Place | None
+    field: Field, text: str, on_pages: Sequence[PageShortlist], place: Place | None
 ) -> Proposal:
     selector = compile_selector(text)
-    values = [on_page.values(selector) for on_page in page_shortlists]
+    values = [on_page.values(selector) for on_page in on_pages]
     probabilities = [
-        _probability(field, on_page, found)
-        for on_page, found in zip(page_shortlists, values, strict=True)
+        _probability(field, on_page, found) for on_page, found in zip(on_pages, values, strict=True)
     ]
     return Proposal(text, values, probabilities, place)
 
@@ -80,31 +79,20 @@ def heads(values: Sequence[str]) -> tuple[str, ...]:
     return tuple(value[:MAX_COMPARED] for value in values)
 
 
-def proposals_for(
-    field: Field, page_shortlists: Sequence[PageShortlist], most: int
-) -> list[Proposal]:
+def proposals_for(field: Field, on_pages: Sequence[PageShortlist], most: int) -> list[Proposal]:
     """Return selectors for the leading places, the likeliest first."""
     proposals: list[Proposal] = []
     surest = sorted(
-        range(len(page_shortlists)),
-        key=lambda number: -page_shortlists[number].shortlist.top_probability,
+        range(len(on_pages)), key=lambda number: -on_pages[number].shortlist.top_probability
     )
     for number in surest[:_MAX_PROPOSING_PAGES]:
-        for rank, place in enumerate(page_shortlists[number].shortlist.leaders[:most]):
-            if (
-                rank
-                and place.odds
-                < _MIN_RELATIVE_ODDS * page_shortlists[number].shortlist.places[0].odds
-            ):
+        for rank, place in enumerate(on_pages[number].shortlist.leaders[:most]):
+            if rank and place.odds < _MIN_RELATIVE_ODDS * on_pages[number].shortlist.places[0].odds:
                 continue
             is_written = any(heads(one.values[number]) == place.texts for one in proposals)
-            if is_written and (
-                rank or any(_is_unbeatable(one, page_shortlists) for one in proposals)
-            ):
+            if is_written and (rank or any(_is_unbeatable(one, on_pages) for one in proposals)):
                 continue
-            if proposal := _best_selector(
-                field, page_shortlists, number, place, is_leader=not rank
-            ):
+            if proposal := _best_selector(field, on_pages, number, place, is_leader=not rank):
                 proposals.append(proposal)
     ranked = sorted(proposals, key=lambda proposal: -proposal.probability)
     distinct: dict[str, Proposal] = {}
@@ -113,27 +101,23 @@ def proposals_for(
     return list(distinct.values())[:most]
 
 
-def _is_unbeatable(proposal: Proposal, page_shortlists: Sequence[PageShortlist]) -> bool:
+def _is_unbeatable(proposal: Proposal, on_pages: Sequence[PageShortlist]) -> bool:
     return all(
         probability is None or probability >= on_page.shortlist.top_probability
-        for probability, on_page in zip(proposal.probabilities, page_shortlists, strict=True)
+        for probability, on_page in zip(proposal.probabilities, on_pages, strict=True)
     )
 
 
 def _best_selector(
-    field: Field,
-    page_shortlists: Sequence[PageShortlist],
-    number: int,
-    place: Place,
-    is_leader: bool,
+    field: Field, on_pages: Sequence[PageShortlist], number: int, place: Place, is_leader: bool
 ) -> Proposal | None:
     """Return the most natural selector of a place, unless a clumsier one holds on more pages."""
-    on_page = page_shortlists[number]
+    on_page = on_pages[number]
     best, doubted = None, 0
     for text in candidate_selectors(field, on_page, place):
         if heads(on_page.values(compile_selector(text))) != place.texts:
             continue
-        proposal = tried(field, text, page_shortlists, place)
+        proposal = tried(field, text, on_pages, place)
         if not is_leader:
             return proposal
         is_portable = bool(on_page.scopes) or on_page.page.soup.agrees(text)
@@ -141,9 +125,7 @@ def _best_selector(
         if best is None or merit > best[0]:
             best = merit, proposal
         doubted += not is_portable
-        if _is_unbeatable(proposal, page_shortlists) and (
-            is_portable or doubted >= _MAX_SOUP_TRIES
-        ):
+        if _is_unbeatable(proposal, on_pages) and (is_portable or doubted >= _MAX_SOUP_TRIES):
             break
     return best[1] if best else None
 

@@ -17,8 +17,8 @@ from outliers.scrapers.verifying.wording import percent, quoted
 
 WARNING_LOG_ODDS, BROKEN_LOG_ODDS = 0.7, 2.5
 _CERTAIN = 0.995
-_PARTS = ((0.8, 0.12, 1e-5), (PLAINLY_ODD, 0.04, 0.002), (_CERTAIN, 0.02, 0.02))
-"""How odd values must be, their least share, and the greatest chance of so many."""
+_MINORITY_LIMITS = ((0.8, 0.12, 1e-5), (PLAINLY_ODD, 0.04, 0.002), (_CERTAIN, 0.02, 0.02))
+"""How odd values must be, their least share, and the greatest p-value of so many."""
 
 
 def changed_appearance(field: FieldComparison) -> Alarm | None:
@@ -37,15 +37,15 @@ def changed_appearance(field: FieldComparison) -> Alarm | None:
 def odd_minority(field: FieldComparison) -> Alarm | None:
     """Find a break in too few rows to move the batch, if their values leave no doubt."""
     good, new = field.good.counts.total(), len(field.values)
-    for limit, least_share, chance in _PARTS:
+    for limit, min_share, max_p_value in _MINORITY_LIMITS:
         odd = [
             count for value, count in field.counts.items() if field.odd_probability[value] > limit
         ]
         if len(odd) < 3 and len(field.good.counts) < good / 4 and limit < _CERTAIN:
             continue  # Among a few categories, one oddly named newcomer fills many rows.
         share, before = sum(odd) / new, _good_odd_share(field, limit) if odd else 0
-        is_rise = fisher_p_value(round(before * good), good, sum(odd), new) < chance
-        if is_rise and share >= least_share + 2 * before:
+        is_rise = fisher_p_value(round(before * good), good, sum(odd), new) < max_p_value
+        if is_rise and share >= min_share + 2 * before:
             return Alarm(severity(share), *_odd_values(field, limit))
     return None
 

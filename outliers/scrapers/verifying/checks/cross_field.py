@@ -127,7 +127,7 @@ def _closeness(stats: FieldStatistics, values: list[str]) -> float:
 def _familiarity(stats: FieldStatistics, values: list[str]) -> float:
     words = stats.sets["words"]
     return fmean(
-        1 - words.new_share(held, own=False) if (held := traits_of(value).words) else 0
+        1 - words.new_share(held, left_out=False) if (held := traits_of(value).words) else 0
         for value in values
     )
 

@@ -13,7 +13,7 @@ _COUNT = re.compile(r"\d{5,13}(?:\.\d+)?")
 _DAYS, _SECONDS = 365.25, 365.25 * 86_400
 _CLOCKS = ((1900, _DAYS), (1970, _SECONDS), (1970, 1000 * _SECONDS))
 """The first year and the ticks in a year: of Excel, of Unix, and of JavaScript and pandas."""
-_YEARS_APART = 2
+_MAX_YEARS_APART = 2
 
 
 def reformatted_dates(field: FieldComparison) -> Alarm | None:
@@ -48,7 +48,7 @@ def _are_serial(numbers: Collection[str], dates: Collection[str]) -> bool:
     years = [int(year[0]) for text in dated if (year := _YEAR.search(text))]
     if len(years) < 0.9 * len(dates):
         return False
-    first, last = min(years) - _YEARS_APART, max(years) + 1 + _YEARS_APART
+    first, last = min(years) - _MAX_YEARS_APART, max(years) + 1 + _MAX_YEARS_APART
     return any(
         all(first <= start + float(number) / ticks <= last for number in numbers)
         for start, ticks in _CLOCKS

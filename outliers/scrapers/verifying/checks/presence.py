@@ -47,8 +47,8 @@ def emptiness_alarm(good: tuple[int, int], new: tuple[int, int], has_key: bool) 
     if records < _MIN_RECORDS:
         return None
     good_fill, fill = good_filled / good_records, filled / records
-    chance = fisher_p_value(good_records - good_filled, good_records, records - filled, records)
-    if chance > _MAX_P_VALUE:
+    p_value = fisher_p_value(good_records - good_filled, good_records, records - filled, records)
+    if p_value > _MAX_P_VALUE:
         return None
     before = f"{percent(good_fill)} of good records have a value"
     if not filled:

@@ -11,13 +11,13 @@ def fisher_p_value(before: int, before_total: int, now: int, now_total: int) -> 
         return 1.0
     cases = before + now
     log_all = _log_choose(before_total + now_total, cases)
-    chance = 0.0
+    p_value = 0.0
     for k in range(now, min(cases, now_total) + 1):
         term = math.exp(_log_choose(now_total, k) + _log_choose(before_total, cases - k) - log_all)
-        chance += term
-        if term <= chance * 1e-9:
+        p_value += term
+        if term <= p_value * 1e-9:
             break
-    return min(chance, 1.0)
+    return min(p_value, 1.0)
 
 
 def mann_whitney_auc(before: Sequence[float], now: Sequence[float]) -> float:

@@ -22,7 +22,7 @@ _KIND_NAMES = {
     LOWER: "a lower-case word",
     CASELESS: "a word in a script without capitals",
 }
-_FAR = 3
+_MIN_LARGE_EXCESS = 3
 
 
 def typical(stats: FieldStatistics) -> str:
@@ -45,7 +45,7 @@ def difference(stats: FieldStatistics, value: str) -> str:
             return f"has no {part if name == 'contents' else quoted(part)}"
     if extra := sorted(traits.contents - stats.sets["contents"].counts.keys()):
         return f"has {extra[0]}"
-    if max(found["longer"], found["shorter"]) > _FAR:
+    if max(found["longer"], found["shorter"]) > _MIN_LARGE_EXCESS:
         return f"is much {'longer' if found['longer'] else 'shorter'}"
     if found["larger"] or found["smaller"]:
         return f"holds a much {'larger' if found['larger'] else 'smaller'} number"

@@ -16,7 +16,7 @@ from outliers.scrapers.verifying.model.weights import VALUE_MODEL
 CATEGORIES = ("first", "last", "decimals")
 SETS = ("contents", "marks", "pairs", "words")
 _MIN_USUAL_SHARE = 0.7
-_FAR = 8.0
+_MAX_Z_SCORE = 8.0
 _MIN_SERIAL_VALUES = 8
 
 
@@ -26,16 +26,16 @@ class CategoryCounts:
     def __init__(self, seen: Iterable[str]) -> None:
         self.counts = Counter(seen)
         self._total = self.counts.total()
-        self._lone = sum(count == 1 for count in self.counts.values())
+        self._singletons = sum(count == 1 for count in self.counts.values())
 
-    def surprise(self, trait: str, own: bool) -> float:
+    def surprise(self, trait: str, left_out: bool) -> float:
         """Where many good values are one of a kind, one more is no surprise (Good-Turing)."""
-        count = self.counts[trait] - own
-        lone = self._lone - (own and count == 0)
-        return -math.log(min(1, (count + lone + 0.5) / (self._total - own + 1)))
+        count = self.counts[trait] - left_out
+        singletons = self._singletons - (left_out and count == 0)
+        return -math.log(min(1, (count + singletons + 0.5) / (self._total - left_out + 1)))
 
-    def is_new(self, trait: str, own: bool) -> bool:
-        return self.counts[trait] == own
+    def is_new(self, trait: str, left_out: bool) -> bool:
+        return self.counts[trait] == left_out
 
 
 class SetCounts:
@@ -45,19 +45,19 @@ class SetCounts:
         self.counts = Counter(part for parts in seen for part in parts)
         self._total = len(seen)
         self.usual = sorted(p for p, n in self.counts.items() if n >= _MIN_USUAL_SHARE * len(seen))
-        self._with_lone = sum(self.new_share(parts, own=True) > 0 for parts in seen)
+        self._with_singletons = sum(self.new_share(parts, left_out=True) > 0 for parts in seen)
 
-    def new_share(self, parts: frozenset[str], own: bool) -> float:
-        return sum(self.counts[part] == own for part in parts) / len(parts) if parts else 0
+    def new_share(self, parts: frozenset[str], left_out: bool) -> float:
+        return sum(self.counts[part] == left_out for part in parts) / len(parts) if parts else 0
 
-    def surprise_of_new(self, parts: frozenset[str], own: bool) -> float:
-        if not self.new_share(parts, own):
+    def surprise_of_new(self, parts: frozenset[str], left_out: bool) -> float:
+        if not self.new_share(parts, left_out):
             return 0
-        return -math.log((self._with_lone - own + 0.5) / (self._total - own + 1))
+        return -math.log((self._with_singletons - left_out + 0.5) / (self._total - left_out + 1))
 
-    def surprise_of_lack(self, parts: frozenset[str], own: bool) -> float:
+    def surprise_of_lack(self, parts: frozenset[str], left_out: bool) -> float:
         most = max((self.counts[part] for part in self.usual if part not in parts), default=0)
-        others = self._total - own
+        others = self._total - left_out
         return -math.log((others - most + 0.5) / (others + 1)) if most else 0
 
 
@@ -69,7 +69,7 @@ class Distribution:
         self._deviation = math.hypot(pstdev(seen), slack * (1 + 4 / len(seen)))
 
     def distance(self, measure: float) -> float:
-        return max(-_FAR, min(_FAR, (measure - self.middle) / self._deviation))
+        return max(-_MAX_Z_SCORE, min(_MAX_Z_SCORE, (measure - self.middle) / self._deviation))
 
 
 class FieldStatistics:
@@ -104,30 +104,31 @@ class FieldStatistics:
 
     def odd_probability(self, value: str) -> float:
         """Return the probability that a value belongs somewhere else."""
-        return 0 if value in self.counts else self._probability(traits_of(value), own=False)
+        return 0 if value in self.counts else self._probability(traits_of(value), left_out=False)
 
     @cached_property
     def leave_one_out_probability(self) -> dict[str, float]:
         """How odd each good value would be, had it not been seen."""
         return {
-            v: self._probability(t, own=True) for v, t in zip(self.counts, self.traits, strict=True)
+            v: self._probability(t, left_out=True)
+            for v, t in zip(self.counts, self.traits, strict=True)
         }
 
-    def _probability(self, traits: Traits, own: bool) -> float:
-        return 1 / (1 + math.exp(-VALUE_MODEL.log_odds(self.features(traits, own))))
+    def _probability(self, traits: Traits, left_out: bool) -> float:
+        return 1 / (1 + math.exp(-VALUE_MODEL.log_odds(self.features(traits, left_out))))
 
-    def features(self, traits: Traits, own: bool = False) -> dict[str, float]:
-        """Measure each way of being different. `own` leaves a good value out of the counts."""
+    def features(self, traits: Traits, left_out: bool = False) -> dict[str, float]:
+        """Measure each way of being different. A good value is `left_out` of its counts."""
         found: dict[str, float] = {}
         for name, counts in self.categories.items():
             trait = getattr(traits, name)
-            found[f"rare {name}"] = counts.surprise(trait, own)
-            found[f"new {name}"] = counts.is_new(trait, own)
+            found[f"rare {name}"] = counts.surprise(trait, left_out)
+            found[f"new {name}"] = counts.is_new(trait, left_out)
         for name, parts in self.sets.items():
             held = getattr(traits, name)
-            found[f"extra {name}"] = parts.surprise_of_new(held, own)
-            found[f"share of new {name}"] = parts.new_share(held, own)
-            found[f"lacks {name}"] = parts.surprise_of_lack(held, own)
+            found[f"extra {name}"] = parts.surprise_of_new(held, left_out)
+            found[f"share of new {name}"] = parts.new_share(held, left_out)
+            found[f"lacks {name}"] = parts.surprise_of_lack(held, left_out)
         return found | self._distances(traits)
 
     def _distances(self, traits: Traits) -> dict[str, float]:
