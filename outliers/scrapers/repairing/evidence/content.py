@@ -20,7 +20,6 @@ from outliers.scrapers.repairing.parsing.similarity import (
 
 Features = dict[str, np.ndarray]
 
-_ISO_DATE = re.compile(r"(\d{4})-\d\d-(\d\d)")
 _LENGTH_SLACK = 0.3
 
 
@@ -73,12 +72,7 @@ def _ratio(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _same_figure(wanted: Values, matches: Values) -> np.ndarray:
-    """Mark `$19.00` for 19, and `3 May 2024` for 2024-05-03."""
-    if date := _ISO_DATE.match(wanted.texts[0]):
-        day = re.compile(rf"(?<!\d)0?{int(date[2])}(?!\d)")
-        return np.array(
-            [len(t) < 50 and date[1] in t and bool(day.search(t)) for t in matches.texts]
-        )
+    """Mark `$19.00` for 19."""
     if re.fullmatch(r"[\d.]+", wanted.texts[0]):
         return matches.numbers == wanted.numbers[0]
     return np.zeros(len(matches), bool)

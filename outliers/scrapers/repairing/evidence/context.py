@@ -142,8 +142,6 @@ def _words_beside(matches: Matches) -> list[frozenset[str]]:
             return words_in(text.rpartition("/")[2][:40]) & {"logo"}
         if matches.getter.attribute == "href":
             return words_in(page.text_of(index, 20)) & {"next", "previous"}
-        if text.startswith(("©", "Copyright ")):
-            return frozenset({"copyright"})
         return words_in(page.lead_in(index)) if is_figure(text) else frozenset()
 
     return list(map(words, matches.elements.tolist(), matches.texts))
@@ -162,10 +160,6 @@ def plain_evidence(field: Field, page: ParsedPage, groups: Groups) -> Features:
     }
     if tag not in ("", "div", "span"):
         evidence["tag"] = groups.mean(regions.wrapped_in(page.tagged(tag))[at])
-    if tag == "h1":
-        evidence["heading"] = 1 - groups.mean(
-            regions.forms_for_a_title[at, 0] | regions.wrapped_in(page.tagged(tag))[at]
-        )
     return evidence
 
 

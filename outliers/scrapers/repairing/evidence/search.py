@@ -77,8 +77,7 @@ class FieldSearch(FieldOnPage):
         known = set(self.field.values.texts)
         for element in self.page.elements:
             for name, value in element.items():
-                renamed = name.startswith("data-") and name.endswith(attribute.rpartition("-")[2])
-                if (value in known or renamed) and name.replace("-", "").isalnum():
+                if value in known and name.replace("-", "").isalnum():
                     names.add(name)
         return sorted(names)
 

@@ -45,9 +45,7 @@ def apply_vetoes(places: list[Place], subject: FieldOnPage) -> list[Place]:
             return True
         if is_no_price and _CURRENCY.search(text) and not any(map(amount, _TIES)):
             return True
-        regions = subject.page.regions
-        former = regions.struck if amount("old selector") else regions.superseded
-        if not subject.was_superseded and former[place.elements[0]]:
+        if not subject.was_superseded and subject.page.regions.superseded[place.elements[0]]:
             return True
         return _has_foreign_label(place, subject, is_elsewhere)
 

@@ -7,14 +7,11 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from rapidfuzz import fuzz
-
 from outliers.scrapers.repairing.parsing.matches import Matches, Values, in_step, selected_matches
 from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 from outliers.scrapers.selectors import Selector, collapsed
 
-_MIN_TITLE_SIMILARITY = 80
 _MIN_SHARED_TEXT = 0.2
 _MIN_SHARED_TEXT_UNTITLED = 0.6
 
@@ -111,8 +108,6 @@ def same_item_of(page: ParsedPage, examples: Sequence[Example]) -> Example | Non
 def _shows_rows(page: ParsedPage, listing: Example) -> bool:
     names = [key for key in listing.visible_keys if not is_figure(key)] or listing.keys
     shown = sum(key in page.keys for key in names) / max(len(names), 1)
-    if listing.page and shown >= _MIN_SHARED_TEXT and _is_same_item(listing.page, page):
-        return True
     return shown > _MIN_SHARED_TEXT_UNTITLED
 
 
@@ -127,22 +122,13 @@ def _is_same_item(old: ParsedPage, new: ParsedPage) -> bool:
         agree = any(_says(title, new.titles) for title in old.titles)
     if not agree and old.heading_text and shared >= _MIN_SHARED_TEXT_UNTITLED:
         # The site's name may have taken over the `h1`.
-        below = (new.tagged("h2") & ~new.regions.wrapped_in(new.regions.forms[:, -1])).nonzero()[0]
+        below = new.by_tag.get("h2", [])
         return any(key_of(new.text_of(index, 300)) == old.titles[0] for index in below[:1])
     return agree and shared >= _MIN_SHARED_TEXT
 
 
 def _says(title: str, others: Sequence[str]) -> bool:
-    numbers = [letter for letter in title if letter.isdigit()]
-    return any(
-        other.startswith(title)
-        # "Model 3" and "Model 4" are alike, but two items.
-        or (
-            fuzz.ratio(title, other) >= _MIN_TITLE_SIMILARITY
-            and numbers == list(filter(str.isdigit, other))
-        )
-        for other in others
-    )
+    return any(other.startswith(title) for other in others)
 
 
 def _shared_text(old: ParsedPage, new: ParsedPage) -> float:

@@ -12,22 +12,6 @@ SiteMatch = Literal["same", "unknown", "other"]
 
 _HOST = re.compile(r"\s*(?:https?:)?//([^/?#:]*)", re.IGNORECASE)
 _SUFFIX = re.compile(r"(?:\.(?:co|com|org|net|gov|ac|edu|or|ne))?\.[a-z]+$")
-# Every site links to these, so they identify none.
-_PLATFORMS = frozenset(
-    [
-        "facebook",
-        "twitter",
-        "x",
-        "instagram",
-        "pinterest",
-        "youtube",
-        "linkedin",
-        "google",
-        "amazon",
-        "amzn",
-        "tiktok",
-    ]
-)
 MIN_FULL_PAGE_TEXTS = 40
 """With this many texts, two pages of one site would have a menu or a footer in common."""
 _MIN_OWN_LINKS = 5
@@ -49,10 +33,9 @@ class SiteIdentity:
         if "og:site_name" in page.declared:
             declared.update(page.declared["og:site_name"].keys)
         links = Counter(_site(link.get("href", "")) for link in page.root.iter("a"))
-        sites = [site for site, count in links.most_common() if count >= _MIN_OWN_LINKS]
-        linked = [site for site in sites if site and site not in _PLATFORMS][:1]
+        linked = [site for site, count in links.most_common() if site and count >= _MIN_OWN_LINKS]
         texts = frozenset(key for key in page.node_keys if len(key) > 3)
-        return cls(frozenset(declared - {""}), frozenset(linked), texts)
+        return cls(frozenset(declared - {""}), frozenset(linked[:1]), texts)
 
 
 def site_match(old: SiteIdentity, new: SiteIdentity) -> SiteMatch:
@@ -63,11 +46,7 @@ def site_match(old: SiteIdentity, new: SiteIdentity) -> SiteMatch:
         return "same" if is_same else "other"
     if old.declared & new.linked or old.linked & new.declared or shared >= _MIN_SHARED_TEXT:
         return "same"
-    # A site whose own links are relative may well link most often to someone else.
-    if old.linked & new.linked and shared >= _MIN_SHARED_TEXT / 2:
-        return "same"
-    is_named = (old.declared and new.linked) or (new.declared and old.linked)
-    return "other" if is_named or _never_names(old, new) or _never_names(new, old) else "unknown"
+    return "other" if _never_names(old, new) or _never_names(new, old) else "unknown"
 
 
 def _never_names(page: SiteIdentity, other: SiteIdentity) -> bool:

@@ -18,7 +18,6 @@ _MAX_DEPTH = 8
 _MAX_VALUES = 200
 _ASIDES = re.compile("Organization|WebSite|BreadcrumbList|ImageObject|VideoObject|Review$|Comment")
 _PLAIN_PARTS = frozenset({"name", "text", "itemListElement", "item", "@graph", "mainEntity"})
-_BULK = frozenset({"review", "comment", "potentialAction", "video", "sameAs"})
 _TAG = re.compile(r"<[^<>]*>")
 _MEANINGS = frozenset(
     [
@@ -46,9 +45,7 @@ def metadata_values(page: FlatTree) -> dict[str, list[str]]:
     meta = [(name, value) for name, values in data.meta.items() for value in values]
     linked = [pair for item in data.json_ld for pair in _properties(item, (), 0)]
     for name, value in (*_title_parts(page), *meta, *linked):
-        text = collapsed(html.unescape(_TAG.sub("", value[:1000])))
-        is_list = name.lower().endswith(("keywords", "tags"))
-        found[name] += [part.strip() for part in text.split(",")] if is_list else [text]
+        found[name].append(collapsed(html.unescape(_TAG.sub("", value[:1000]))))
     return {
         name: values
         for name, given in found.items()
@@ -80,15 +77,12 @@ def _properties(data: Any, path: tuple[str, ...], depth: int) -> Iterator[tuple[
         for item in data:
             yield from _properties(item, path, depth + 1)
     elif isinstance(data, dict):
-        kind = str(data.get("@type"))
-        if not path and (aside := _ASIDES.search(kind)):
+        if not path and (aside := _ASIDES.search(str(data.get("@type")))):
             path = (aside[0],)
-        elif not path and "Person" in kind:
-            path = ("author",)
         for key, value in data.items():
             if key in _PLAIN_PARTS and not (key == "name" and "text" in data):
                 yield from _properties(value, path, depth + 1)
-            elif not key.startswith("@") and key not in _BULK:
+            elif not key.startswith("@"):
                 yield from _properties(value, (*path, key), depth + 1)
     elif isinstance(data, str | int | float):
         yield ".".join(path) or "name", str(data)

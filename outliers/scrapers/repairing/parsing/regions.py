@@ -64,19 +64,12 @@ class Regions:
         headings = [
             index
             for index in page.by_tag.get("h1", [])
-            if page.length[index] and not self._is_logo(index)
+            if page.length[index] and not any("logo" in page.words[i] for i in page.wrappers(index))
         ]
         if not headings:
             minor = (page.tagged("h2", "h3") & (page.length > 4)).nonzero()[0][:50].tolist()
             headings = [index for index in minor if fit(index)[0]]
         return max(headings[:20], key=fit, default=None)
-
-    def _is_logo(self, index: int) -> bool:
-        page = self.page
-        return any(
-            "logo" in page.words[one] or page.elements[one].get("href") == "/"
-            for one in page.wrappers(index)
-        )
 
     @cached_property
     def distance(self) -> np.ndarray:
@@ -132,7 +125,7 @@ class Regions:
 
     @cached_property
     def in_row(self) -> np.ndarray:
-        return self._within(self.page.tagged("a", "td")) | (self.forms[:, 1] & ~self.in_prose)
+        return self._within(self.page.tagged("a", "td"))
 
     @cached_property
     def unseen(self) -> np.ndarray:
@@ -144,11 +137,8 @@ class Regions:
     def superseded(self) -> np.ndarray:
         """Mark what is struck out or named as a former value, as a price before a sale is."""
         named = self._named(SUPERSEDED.split()) & (self.page.length < _MAX_LABEL_LENGTH)
-        return self._within(named) | self.struck
-
-    @cached_property
-    def struck(self) -> np.ndarray:
-        return self.wrapped_in(self._within(self.page.tagged("del", "s", "strike")))
+        struck = self.wrapped_in(self._within(self.page.tagged("del", "s", "strike")))
+        return self._within(named) | struck
 
     @cached_property
     def in_main_content(self) -> np.ndarray:
@@ -186,7 +176,7 @@ class Regions:
         """Give the text that names each element: its column's header, a `dt`, or "Price:"."""
         page = self.page
         labels = [""] * len(page)
-        namers = self._within(page.tagged("th", "dt", "label")) | self._named(("label", "key"))
+        namers = self._within(page.tagged("th", "dt", "label"))
         first_cells = page.tagged("td") & (np.array(page.nth_child) == 1)
         pairs = np.bincount(page.parent, minlength=len(page))[page.parent] == 2
         naming = (namers | self._within(first_cells & pairs)).tolist()

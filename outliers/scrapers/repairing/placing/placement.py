@@ -60,7 +60,8 @@ def _apart(page: ParsedPage, fields: Sequence[Field], shortlists: Shortlists) ->
         )
 
     for field in sorted(fields, key=strength, reverse=True):
-        taken = {one for other, held in claims if not _overlapped(field, other) for one in held}
+        rivals = (held for other, held in claims if not _share_values(field, other))
+        taken = {one for held in rivals for one in held}
         free = [
             place for place in shortlists[field.name].places if taken.isdisjoint(matches(place))
         ]
@@ -73,12 +74,7 @@ def _apart(page: ParsedPage, fields: Sequence[Field], shortlists: Shortlists) ->
     return shortlists
 
 
-def _overlapped(field: Field, other: Field) -> bool:
-    mine, theirs = field.old_matches(None), other.old_matches(None)
-    if mine and theirs and mine.page is theirs.page:
-        inner = mine.page.inner
-        if not set(inner[mine.elements]).isdisjoint(inner[theirs.elements]):
-            return True
+def _share_values(field: Field, other: Field) -> bool:
     return field.keys <= other.keys or other.keys <= field.keys
 
 

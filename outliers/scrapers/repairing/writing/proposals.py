@@ -141,13 +141,8 @@ def candidate_selectors(field: Field, on_page: PageShortlist, place: Place) -> I
 
 def hints_for(field: Field, page: ParsedPage, place: Place) -> Hints:
     item_keys = [key_of(text[:80]) for text in (*place.texts[:20], page.heading_text) if text]
-    old = field.old_matches(None)
-    headings = old.page.regions.sections[0] if old and isinstance(old.page, ParsedPage) else []
-    labels = {key_of(text) for text in headings if 0 < len(text.split()) <= 3}
     scraped = frozenset(key for example in field.examples[:20] for key in example.keys)
-    return Hints(
-        field.name_words | field.selector_words, item_keys, frozenset(labels - scraped), scraped
-    )
+    return Hints(field.name_words | field.selector_words, item_keys, scraped)
 
 
 def record_selector(levels_by_page: Sequence[Levels], old: Selector | None) -> str | None:

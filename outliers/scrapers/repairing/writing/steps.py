@@ -30,8 +30,6 @@ class Hints:
     words: frozenset[str]
     item_keys: Sequence[str]
     """The item's own text, which would tie the selector to this one page."""
-    labels: frozenset[str] = frozenset()
-    """The keys of texts that are known to belong to the template."""
     values: frozenset[str] = frozenset()
     """The keys of every field's good values."""
     allows_generated: bool = False

@@ -13,8 +13,6 @@ from outliers.errors import OutliersError
 from outliers.scrapers.repairing.parsing.matches import TEXT, Getter
 from outliers.scrapers.repairing.parsing.names import is_generated, words_in
 from outliers.scrapers.repairing.parsing.page import ParsedPage
-from outliers.scrapers.repairing.parsing.regions import HEADINGS
-from outliers.scrapers.repairing.parsing.similarity import key_of
 from outliers.scrapers.repairing.writing.steps import (
     Hints,
     SelectorStep,
@@ -155,14 +153,10 @@ class _Writer:
         self._tried.add(mark)
         for step, matches in self._subjects:
             if (cost := self._misfit(matches[region[matches]])) is not None:
-                cost += step.cost + _UNNAMED_COST * (not named and not self._tells(step))
+                cost += step.cost + _UNNAMED_COST * (not named and not step.is_named)
                 yield cost - _MIN_STEP_COST, _Draft((*path, (step, "")), region, 0, "done")
         if len(path) < _MAX_STEPS - 1:
             yield _MIN_STEP_COST, _Draft(path, region, draft.level, "extend")
-
-    def _tells(self, step: SelectorStep) -> bool:
-        """Within a record, "the link" or "the heading" says enough."""
-        return step.is_named or (bool(self.target.scopes) and step.tag in ("a", "img", *HEADINGS))
 
     def _region(self, outer: np.ndarray, step: SelectorStep, combinator: str) -> np.ndarray:
         marked = outer & step.mask
@@ -240,10 +234,6 @@ class _Writer:
                 steps = [start, sibling, *(bare_step(page, one).xpath for one in below)]
                 path = "/".join(steps)
                 yield _LABEL_COST + height / 10, self._xpath(path)
-                # The same label may stand in another part of the page.
-                named = (step for _, step, joint in self._contexts if joint == " ")
-                for step in islice((step for step in named if step.is_named), 3):
-                    yield _LABEL_COST + step.cost, self._xpath(f"{step.xpath}//{path}")
         first = next(page.elements[self.chain[0]].iterchildren("*"), None)
         is_inline = self.target.getter.own_text and first is not None
         if is_inline and (text := self._label_text(page.number[first], self.chain[0])):
@@ -255,7 +245,6 @@ class _Writer:
         is_label = (
             text == self.page.regions.labels[value]
             or text.endswith(":")
-            or key_of(text) in self.hints.labels
             or (bool(words_in(text)) and words_in(text) <= self.hints.words)
         )
         usable = 0 < len(text) <= 40 and '"' not in text and not any(map(str.isdigit, text))
