@@ -38,6 +38,10 @@ class Extraction:
     url: str = ""
     paths: frozenset[FieldPath] = frozenset()
 
+    @property
+    def filled_fields(self) -> set[str]:
+        return {name for record in self.records for name, value in record.items() if value}
+
 
 def extract_page(
     page: Element,
@@ -154,7 +158,7 @@ def _is_better(
 
 
 def _merit(extraction: Extraction) -> tuple[bool, int, int]:
-    filled = {name for record in extraction.records for name, value in record.items() if value}
+    filled = extraction.filled_fields
     return bool(filled), -len(extraction.faults), len(filled)
 
 

@@ -43,11 +43,7 @@ def learned(
 
 def _fullest(pages: Sequence[ScrapedPage]) -> list[ScrapedPage]:
     """Prefer pages that show every field, and add one that lacks some, as later pages may."""
-
-    def filled(page: ScrapedPage) -> int:
-        return len({name for record in page.extraction.records for name in record if record[name]})
-
-    ordered = sorted(pages, key=filled, reverse=True)
+    ordered = sorted(pages, key=lambda page: len(page.extraction.filled_fields), reverse=True)
     return ordered[: MAX_PAGES - 1] + ordered[MAX_PAGES - 1 :][-1:]
 
 

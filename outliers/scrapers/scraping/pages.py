@@ -46,7 +46,7 @@ class PageChecker:
         """A wall or an error page is a problem of its own, and says nothing about the layout."""
         root = parse_page(html)
         extraction = extract_page(root, url, self.schema, self.layouts, self.profile, self.paths)
-        filled = {name for record in extraction.records for name, value in record.items() if value}
+        filled = extraction.filled_fields
         vouched = len(extraction.records) > 1 or len(filled) >= _MIN_FILLED_FIELDS
         if vouched and not extraction.faults:
             return ScrapedPage(id, extraction)

@@ -48,6 +48,14 @@ def test_selectors_that_still_work_are_left_alone(item):
     assert values_of(fixes) == as_lists(item)
 
 
+def test_unusual_values_in_unchanged_markup_are_no_redesign():
+    def page(name, about):
+        return framed(name, f'<h1>{name}</h1><div class="x1">{about}</div>')
+
+    old = page("Blue Kettle", "<p>It turns through a full circle, and comes with a bulb.</p>" * 9)
+    assert repair({"f": ".x1"}, old=old, new=page("Oak Lamp", "n/a"))["f"].status == "intact"
+
+
 def test_repaired_selectors_serve_other_items_in_parsel_and_beautifulsoup():
     other = new_page(RUG, extra="<dt>Colour</dt><dd>Sand</dd>")
     for name, fix in repair(SELECTORS, old=OLD, new=new_page(KETTLE)).items():
