@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
+from urllib.parse import urljoin
 
 import parsel
 from cssselect import SelectorError
@@ -148,6 +149,13 @@ def value_of(match: Any) -> str:
     if owner_of(match) is None or len(match) == 0:
         return collapsed(getattr(match, "text", None) or "")
     return collapsed("".join(_VISIBLE_TEXT(match)))
+
+
+def absolute_link(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:
+        return link
 
 
 def collapsed(text: str) -> str:

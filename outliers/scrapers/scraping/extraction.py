@@ -3,20 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
-from urllib.parse import urljoin
 
 from outliers.scrapers.layouts import Layout, Record, RecordSchema, items_of
 from outliers.scrapers.scraping.field_paths import FieldPath, FieldPaths, paths_on
-from outliers.scrapers.selectors import Element
+from outliers.scrapers.selectors import Element, absolute_link
 from outliers.scrapers.verifying import Profile
-from outliers.scrapers.verifying.profile import field_plausibility
+from outliers.scrapers.verifying.model.plausibility import plausibility, why_foreign
+from outliers.scrapers.verifying.profile import good_statistics
 from outliers.scrapers.verifying.wording import quoted
 
 RECORDS = "(records)"
 """Stands for a field in a fault that concerns the number of records."""
 
-_MIN_PLAUSIBILITY = 0.05
-_MIN_GOOD_VALUES = 10
 _MIN_PLAUSIBILITY_GAIN = 0.3
 
 
@@ -53,7 +51,7 @@ def extract_page(
 ) -> Extraction:
     """Read a page in the layout that suits it best."""
     base = page.find(".//base[@href]")
-    base_url = url if base is None else _absolute(url, base.get("href"))
+    base_url = url if base is None else absolute_link(url, base.get("href"))
 
     def read(layout: Layout) -> Extraction:
         extraction = check(schema.records(page, layout), layout, base_url, schema, profile)
@@ -88,8 +86,8 @@ def check(
         found = [fault for value in values if (fault := _rule_fault(name, value, url, schema))]
         if 2 * len(found) > len(values):
             faults[name] = found[0]
-        elif fault := _profile_fault(name, values, profile):
-            faults[name] = fault
+        elif (good := good_statistics(profile, name)) and (reason := why_foreign(values, good)):
+            faults[name] = FieldFault("foreign", f"{name}: {reason}")
         elif found:
             minor_faults[name] = found[0]
     return Extraction(records, layout, faults, minor_faults, url)
@@ -130,21 +128,6 @@ def _rule_fault(
     return None
 
 
-def _profile_fault(
-    name: str, values: Sequence[object], profile: Profile | None
-) -> FieldFault | None:
-    known = profile.fields.get(name) if profile else None
-    filled = [value for value in values if value]
-    if not (profile and known and filled) or len(known.sample) < _MIN_GOOD_VALUES:
-        return None
-    plausibility = field_plausibility(profile, name, filled)
-    return (
-        FieldFault("foreign", f"{name}: {plausibility.reason}")
-        if plausibility.score < _MIN_PLAUSIBILITY
-        else None
-    )
-
-
 def _is_better(
     newer: Extraction, older: Extraction, profile: Profile | None, paths: FieldPaths
 ) -> bool:
@@ -164,19 +147,12 @@ def _merit(extraction: Extraction) -> tuple[bool, int, int]:
 
 def _plausibility(extraction: Extraction, profile: Profile) -> float:
     return sum(
-        field_plausibility(profile, name, values).score
-        for name in extraction.layout.fields
-        if (values := [record[name] for record in extraction.records if record[name]])
+        plausibility([record[name] for record in extraction.records], good)
+        for name in sorted(extraction.filled_fields)
+        if (good := good_statistics(profile, name))
     )
 
 
 def _items(name: str, value: str | list[str] | None, url: str, schema: RecordSchema) -> list[str]:
     is_link = schema.rules.fields[name].type == "url"
-    return [_absolute(url, item) if is_link else item for item in items_of(value)]
-
-
-def _absolute(base: str, link: str) -> str:
-    try:
-        return urljoin(base, link)
-    except ValueError:
-        return link
+    return [absolute_link(url, item) if is_link else item for item in items_of(value)]

@@ -12,7 +12,7 @@ from outliers.scrapers.verifying.field_profile import (
     blended_sample,
     statistics_of,
 )
-from outliers.scrapers.verifying.model.plausibility import Plausibility, plausibility_given
+from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 from outliers.scrapers.verifying.profile_file import StoredProfile, read_profile, write_profile
 from outliers.scrapers.verifying.rules import Rules
 from outliers.scrapers.verifying.tally import Records, Tally
@@ -93,10 +93,9 @@ def rules_of(profile: Profile) -> Rules:
     return profile._rules
 
 
-def field_plausibility(profile: Profile, name: str, values: Iterable[Any]) -> Plausibility:
-    """Say how well a few values, one a record, fit a field."""
-    known = profile.fields.get(name)
-    return plausibility_given(statistics_of(known) if known and known.sample else None, values)
+def good_statistics(profile: Profile | None, name: str) -> FieldStatistics | None:
+    known = profile.fields.get(name) if profile else None
+    return statistics_of(known) if known and known.sample else None
 
 
 def tally_for(profile: Profile) -> Tally:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from outliers import OutliersError, Profile, verify
-from outliers.scrapers.verifying import plausibility_of
-from outliers.scrapers.verifying.profile import field_plausibility, rules_of
+from outliers.scrapers.verifying.model.plausibility import plausibility, why_foreign
+from outliers.scrapers.verifying.profile import good_statistics, rules_of
 from tests.scrapers.verifying.shop import alarms, changed, products
 
 SAMPLE = Path(__file__).parents[2] / "formats" / "profile-1.json"
@@ -88,23 +88,16 @@ def test_an_update_learns_new_looks_and_fields_and_keeps_the_old():
 
 
 @pytest.mark.parametrize("value", ["Add to cart", "4.5", "<b>$12.99</b>", "$12.99 In stock", None])
-def test_one_value_is_enough_to_judge_a_fit(value):
-    profile = Profile.build(products(60))
-    right, wrong = (
-        field_plausibility(profile, "price", ["$17.25"]),
-        field_plausibility(profile, "price", [value]),
-    )
-    assert right.score > 0.5 > wrong.score
-    assert (value or "no value") in wrong.reason
+def test_one_value_is_enough_to_judge_its_plausibility(value):
+    good = good_statistics(Profile.build(products(60)), "price")
+    assert plausibility(["$17.25"], good) > 0.5 > plausibility([value], good)
 
 
-def test_one_good_value_is_enough_too():
-    scores = [
-        plausibility_of([value], ["$12.99"]).score for value in ("$140.00", "4.5", "Add to cart")
-    ]
-    assert scores[0] > scores[1] > scores[2]
-    assert scores[0] > 0.5 > scores[2]
-    assert plausibility_of(["a"], []).score == 0.5
+@pytest.mark.parametrize(("count", "is_foreign"), [(9, False), (10, True)])
+def test_ten_good_values_can_show_that_one_is_foreign(count, is_foreign):
+    good = good_statistics(Profile.build(products(count)), "price")
+    assert why_foreign(["$17.25"], good) is None
+    assert ("'Add to cart' has no" in str(why_foreign(["Add to cart"], good))) == is_foreign
 
 
 def test_a_profile_keeps_500_values_and_20_runs():

@@ -9,6 +9,8 @@ from outliers.scrapers.verifying.checks.vewra_patterns import (
     is_significant,
     learn_patterns,
     pattern_length,
+    pruned,
+    sets_correlate,
     token_type,
     tokens_of,
 )
@@ -74,9 +76,9 @@ def test_the_five_means_and_pearsons_statistic_by_hand():
 
 def test_the_papers_correlated_sets():
     good = {("ALL_UPPERCASE", "INTEGER"), ("CAPITALIZED", "INTEGER")}
-    new = vewra.pruned({("ALL_LOWERCASE", "INTEGER", "ALL_UPPERCASE"): 1}, 2)
-    assert vewra.sets_correlate(good, new)
-    assert not vewra.sets_correlate(good, {("INTEGER", "INTEGER")})
+    new = pruned({("ALL_LOWERCASE", "INTEGER", "ALL_UPPERCASE"): 1}, 2)
+    assert sets_correlate(good, new)
+    assert not sets_correlate(good, {("INTEGER", "INTEGER")})
 
 
 def test_the_penalty_moves_as_the_paper_says():

@@ -1,7 +1,6 @@
 """The checks that a selector must pass before it is called intact or repaired."""
 
 from collections.abc import Sequence
-from urllib.parse import urljoin
 
 from outliers.phrases import counted
 from outliers.scrapers.repairing.evidence.search import FieldSearch
@@ -9,12 +8,11 @@ from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.parsing.page import ORIGIN
 from outliers.scrapers.repairing.parsing.similarity import affordable, is_figure, similarity
 from outliers.scrapers.repairing.writing.proposals import PageShortlist, Proposal
-from outliers.scrapers.selectors import compile_selector
-from outliers.scrapers.verifying import Profile, plausibility_of
-from outliers.scrapers.verifying.profile import rules_of
-
-_MIN_PLAUSIBILITY = 0.05
-_MIN_GOOD_VALUES = 10
+from outliers.scrapers.selectors import absolute_link, compile_selector
+from outliers.scrapers.verifying import Profile
+from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
+from outliers.scrapers.verifying.model.plausibility import why_foreign
+from outliers.scrapers.verifying.profile import good_statistics, rules_of
 
 
 def recrawled(proposal: Proposal, searches: Sequence[FieldSearch]) -> tuple[int, int]:
@@ -56,17 +54,11 @@ def objection(
         return f"it breaks a rule: {broken}"
     if pages and agreeing == pages:
         return None
-    known = profile.fields.get(field.name) if profile else None
-    good = known.sample if known and known.sample else field.values.texts
-    if len(good) >= _MIN_GOOD_VALUES:
-        if is_link and ORIGIN.match(good[0]):
-            cells = [_in_full(cell, good[0]) for cell in cells]
-        plausibility = plausibility_of(
-            cells if known else [one for cell in cells for one in cell], good
-        )
-        if plausibility.score < _MIN_PLAUSIBILITY:
-            return plausibility.reason
-    return None
+    known = good_statistics(profile, field.name)
+    good = known or FieldStatistics(field.values.texts)
+    if is_link and ORIGIN.match(good.values[0]):
+        cells = [[absolute_link(good.values[0], link) for link in cell] for cell in cells]
+    return why_foreign(cells if known else [one for cell in cells for one in cell], good)
 
 
 def _cells(proposal: Proposal, on_pages: Sequence[PageShortlist]) -> list[list[str]]:
@@ -76,13 +68,6 @@ def _cells(proposal: Proposal, on_pages: Sequence[PageShortlist]) -> list[list[s
     ]
 
 
-def _in_full(links: list[str], base: str) -> list[str]:
-    try:
-        return [urljoin(base, link) for link in links]
-    except ValueError:
-        return links
-
-
 def _broken_rule(profile: Profile, name: str, cells: list[list[str]], is_link: bool) -> str | None:
     """Return a rule that most records break. One odd record is for `verify` to report."""
     rule = rules_of(profile).fields.get(name)
@@ -90,6 +75,6 @@ def _broken_rule(profile: Profile, name: str, cells: list[list[str]], is_link: b
         return None
     values = [value for cell in cells for value in cell]
     if is_link and rule.type == "url":
-        values = _in_full(values, "https://example.org/")
+        values = [absolute_link("https://example.org/", link) for link in values]
     faults = [f"{name} {fault}, but is {one!r}" for one in values if (fault := rule.violation(one))]
     return faults[0] if len(faults) * 2 > len(values) else None

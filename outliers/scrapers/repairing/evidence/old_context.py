@@ -12,7 +12,7 @@ from outliers.scrapers.repairing.evidence.context import (
     labels_of,
 )
 from outliers.scrapers.repairing.parsing.groups import Groups
-from outliers.scrapers.repairing.parsing.matches import Matches, commonest
+from outliers.scrapers.repairing.parsing.matches import Matches, majority
 from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.regions import HEADINGS
 from outliers.scrapers.repairing.parsing.similarity import key_of
@@ -26,7 +26,7 @@ class OldContext:
         self.old, self.was, self.page = old, old.page, page
         self.at = old.elements
         self.first = int(self.was.inner[self.at[0]])
-        self.label = commonest(labels_of(old))
+        self.label = majority(labels_of(old))
 
     @cached_property
     def fix_points(self) -> list[str]:
@@ -132,7 +132,7 @@ class OldContext:
     def _text_beside(self, groups: Groups, labels: list[str]) -> Features:
         page, was, at = self.page, self.was, groups.matches.elements
         previous, old_previous = _texts_before(page, at), _texts_before(was, self.at[:5])
-        lead_in = self.label or commonest(old_previous) or old_previous[0]
+        lead_in = self.label or majority(old_previous) or old_previous[0]
         titles, section = page.regions.sections
         old_titles, old_section = was.regions.sections
         same_label = alike_texts(self.label, labels)

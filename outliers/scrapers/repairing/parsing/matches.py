@@ -143,7 +143,7 @@ def selected_matches(page: FlatTree, selector: Selector, scopes: Sequence[Elemen
     return Matches(page, Getter.of(selector), found)
 
 
-def commonest(items: Sequence[str]) -> str:
+def majority(items: Sequence[str]) -> str:
     """Return what at least half of the items are, or else nothing."""
     item, count = Counter(items).most_common(1)[0] if items else ("", 0)
     return item if count * 2 >= len(items) else ""

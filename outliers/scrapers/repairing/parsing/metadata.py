@@ -19,22 +19,10 @@ _MAX_VALUES = 200
 _ASIDES = re.compile("Organization|WebSite|BreadcrumbList|ImageObject|VideoObject|Review$|Comment")
 _PLAIN_PARTS = frozenset({"name", "text", "itemListElement", "item", "@graph", "mainEntity"})
 _TAG = re.compile(r"<[^<>]*>")
-_MEANINGS = frozenset(
-    [
-        "title",
-        "author",
-        "summary",
-        "tag",
-        "ingredient",
-        "instruction",
-        "date",
-        "price",
-        "image",
-        "rating",
-        "brand",
-        "sku",
-    ]
-)
+_MEANING_WORDS = """
+    title author summary tag ingredient instruction date price image rating brand sku
+"""
+_MEANINGS = frozenset(_MEANING_WORDS.split())
 
 
 def metadata_values(page: FlatTree) -> dict[str, list[str]]:

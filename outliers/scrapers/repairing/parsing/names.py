@@ -3,23 +3,11 @@
 import re
 from functools import lru_cache
 
-NAMING_ATTRIBUTES = (
-    "itemprop",
-    "data-testid",
-    "data-test-id",
-    "data-test",
-    "data-qa",
-    "data-cy",
-    "data-component",
-    "data-field",
-    "data-label",
-    "data-role",
-    "property",
-    "name",
-    "rel",
-    "role",
-    "slot",
-)
+_NAMING_WORDS = """
+    itemprop data-testid data-test-id data-test data-qa data-cy data-component data-field data-label
+    data-role property name rel role slot
+"""
+NAMING_ATTRIBUTES = frozenset(_NAMING_WORDS.split())
 
 # The first word of a line stands for the rest.
 _SYNONYMS = """
@@ -54,48 +42,12 @@ _MEANING = {word: line.split()[0] for line in _SYNONYMS.splitlines() for word in
 MEANINGS = frozenset(_MEANING.values())
 QUALIFIERS = frozenset({"shipping", "tax", "discount", "logo", "copyright", "previous"})
 """Meanings that count in the text beside a value too, as in "Save $5.00"."""
-_FILLER = frozenset(
-    [
-        "div",
-        "span",
-        "class",
-        "text",
-        "nth",
-        "child",
-        "type",
-        "attr",
-        "contains",
-        "normalize",
-        "space",
-        "following",
-        "sibling",
-        "container",
-        "wrapper",
-        "wrap",
-        "inner",
-        "outer",
-        "root",
-        "module",
-        "style",
-        "component",
-        "element",
-        "block",
-        "css",
-        "the",
-        "and",
-        "not",
-        "last",
-        "first",
-        "odd",
-        "even",
-        "field",
-        "view",
-        "data",
-        "testid",
-        "itemprop",
-        "href",
-    ]
-)
+_FILLER_WORDS = """
+    div span class text nth child type attr contains normalize space following sibling container
+    wrapper wrap inner outer root module style component element block css the and not last first
+    odd even field view data testid itemprop href
+"""
+_FILLER = frozenset(_FILLER_WORDS.split())
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])|[^\W\d_a-zA-Z]{2,}")
 _PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
 _GENERATED_PREFIX = re.compile(r"(?:css|sc|jsx|svelte|astro|emotion|jss|styled|tw|ng|ember)-|_")

@@ -1,25 +1,16 @@
 """VEWRA's decision: Pearson's statistic on five means, plus a penalty from the patterns."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from outliers.scrapers.verifying.checks.comparison import Alarm
 from outliers.scrapers.verifying.checks.vewra_patterns import (
-    ALL_LOWERCASE,
-    ALL_UPPERCASE,
-    ALPHABETIC,
-    ALPHANUMERIC,
-    CAPITALIZED,
-    DECIMAL,
-    INTEGER,
-    PUNCTUATION,
-    WILDCARD,
     Pattern,
-    learn_patterns,
-    pattern_length,
-    token_type,
+    patterns_of,
+    pruned,
+    sets_correlate,
     tokens_of,
 )
 from outliers.scrapers.verifying.flattening import unclipped
@@ -31,12 +22,6 @@ FEATURES = ("letter density", "punctuation density", "digit density", "word leng
 
 _MIN_EXPECTED = 0.01
 _PLENTY_BASE = 4
-_EVERY_GROUP = {PUNCTUATION, WILDCARD}
-_GROUPS = (
-    {ALPHABETIC, ALL_UPPERCASE, ALL_LOWERCASE, CAPITALIZED} | _EVERY_GROUP,
-    {INTEGER, DECIMAL} | _EVERY_GROUP,
-    {ALPHANUMERIC} | _EVERY_GROUP,
-)
 
 
 @dataclass(frozen=True)
@@ -110,7 +95,7 @@ def measure(good: Sequence[str], new: Sequence[str]) -> Measurements:
         name: (observed - expected) ** 2 / max(expected, _MIN_EXPECTED)
         for name, expected, observed in zip(FEATURES, means(good), means(new), strict=True)
     }
-    trees = [_patterns(values) for values in (good, new)]
+    trees = [patterns_of([unclipped(value)[0] for value in values]) for values in (good, new)]
     length = min(len(next(iter(tree))) for tree in trees)
     return Measurements(
         terms, pruned(trees[0], length), pruned(trees[1], length), len(good), len(new)
@@ -129,30 +114,3 @@ def _features(value: str) -> tuple[float, ...]:
     marks = len(text) - letters - digits - text.count(" ")
     densities = (count / len(text) for count in (letters, marks, digits))
     return *densities, fmean(words or [0]), len(tokens) * length / len(text)
-
-
-def _patterns(values: Sequence[str]) -> dict[Pattern, int]:
-    records = [tuple(map(token_type, tokens_of(unclipped(v)[0]))) for v in values]
-    return learn_patterns(records, pattern_length(records))
-
-
-def pruned(patterns: dict[Pattern, int], length: int) -> Counter[Pattern]:
-    shorter: Counter[Pattern] = Counter()
-    for pattern, count in patterns.items():
-        shorter[pattern[:length]] += count
-    return shorter
-
-
-def patterns_correlate(one: Pattern, other: Pattern) -> bool:
-    """Table 8. One token in every three may be from another group."""
-    pairs = list(zip(one, other, strict=False))
-    misses = sum(not any({a, b} <= group for group in _GROUPS) for a, b in pairs)
-    return misses <= len(pairs) // 3
-
-
-def sets_correlate(one: Collection[Pattern], other: Collection[Pattern]) -> bool:
-    return all(
-        any(patterns_correlate(pattern, partner) for partner in partners)
-        for patterns, partners in ((one, other), (other, one))
-        for pattern in patterns
-    )

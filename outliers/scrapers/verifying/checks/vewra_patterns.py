@@ -1,8 +1,8 @@
 """VEWRA's tokens and its pattern learning (Tsourakakis and Paliouras, 2009, section 3.1)."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 
 import regex
 
@@ -11,6 +11,12 @@ ALPHABETIC, INTEGER, DECIMAL = "ALPHABETIC", "INTEGER", "DECIMAL"
 ALPHANUMERIC, PUNCTUATION = "ALPHANUMERIC", "PUNCTUATION"
 HTML, WILDCARD = "HTML", "WILDCARD"
 
+_EVERY_GROUP = {PUNCTUATION, WILDCARD}
+_GROUPS = (
+    {ALPHABETIC, ALL_UPPERCASE, ALL_LOWERCASE, CAPITALIZED} | _EVERY_GROUP,
+    {INTEGER, DECIMAL} | _EVERY_GROUP,
+    {ALPHANUMERIC} | _EVERY_GROUP,
+)
 _PRIOR = 1 / 8
 _Z_AT_5_PERCENT = 1.6449
 _TOKEN = regex.compile(
@@ -72,3 +78,30 @@ def _children(examples: Sequence[Pattern], depth: int) -> dict[str, Sequence[Pat
         if is_significant(len(covered), len(examples))
     }
     return kept or {WILDCARD: examples}
+
+
+def patterns_of(values: Sequence[str]) -> dict[Pattern, int]:
+    records = [tuple(map(token_type, tokens_of(value))) for value in values]
+    return learn_patterns(records, pattern_length(records))
+
+
+def pruned(patterns: dict[Pattern, int], length: int) -> Counter[Pattern]:
+    shorter: Counter[Pattern] = Counter()
+    for pattern, count in patterns.items():
+        shorter[pattern[:length]] += count
+    return shorter
+
+
+def patterns_correlate(one: Pattern, other: Pattern) -> bool:
+    """Table 8. One token in every three may be from another group."""
+    pairs = list(zip(one, other, strict=False))
+    misses = sum(not any({a, b} <= group for group in _GROUPS) for a, b in pairs)
+    return misses <= len(pairs) // 3
+
+
+def sets_correlate(one: Collection[Pattern], other: Collection[Pattern]) -> bool:
+    return all(
+        any(patterns_correlate(pattern, partner) for partner in partners)
+        for patterns, partners in ((one, other), (other, one))
+        for pattern in patterns
+    )

@@ -3,25 +3,9 @@
 from collections import Counter
 
 from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
-from outliers.scrapers.verifying.model.traits import (
-    CAPITALIZED,
-    CAPITALS,
-    CASELESS,
-    CODE,
-    LOWER,
-    NUMBER,
-    traits_of,
-)
+from outliers.scrapers.verifying.model.traits import KIND_NAMES, traits_of
 from outliers.scrapers.verifying.wording import quoted
 
-_KIND_NAMES = {
-    NUMBER: "a number",
-    CODE: "a code of letters and digits",
-    CAPITALS: "a word in capitals",
-    CAPITALIZED: "a capitalised word",
-    LOWER: "a lower-case word",
-    CASELESS: "a word in a script without capitals",
-}
 _MIN_LARGE_EXCESS = 3
 
 
@@ -51,7 +35,7 @@ def difference(stats: FieldStatistics, value: str) -> str:
         return f"holds a much {'larger' if found['larger'] else 'smaller'} number"
     for place, verb, kind in (("first", "starts", traits.first), ("last", "ends", traits.last)):
         if found[f"new {place}"]:
-            return f"{verb} with {_KIND_NAMES.get(kind, quoted(kind))}"
+            return f"{verb} with {KIND_NAMES.get(kind, quoted(kind))}"
     if extra := sorted(traits.marks - stats.sets["marks"].counts.keys()):
         return f"holds {quoted(extra[0])}"
     if max(found["longer"], found["shorter"]) > 1:

@@ -13,6 +13,14 @@ from outliers.scrapers.verifying.flattening import unclipped
 
 NUMBER, CODE, CAPITALS, CAPITALIZED, LOWER, CASELESS = "9", "X", "A", "C", "a", "o"
 LETTERS, DIGITS = "letters", "digits"
+KIND_NAMES = {
+    NUMBER: "a number",
+    CODE: "a code of letters and digits",
+    CAPITALS: "a word in capitals",
+    CAPITALIZED: "a capitalised word",
+    LOWER: "a lower-case word",
+    CASELESS: "a word in a script without capitals",
+}
 _WORD_KINDS = (CAPITALS, CAPITALIZED, LOWER, CASELESS)
 
 _TOKEN = regex.compile(
