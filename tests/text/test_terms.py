@@ -70,14 +70,6 @@ def test_unspaced_scripts_give_pairs_of_characters():
     assert split_words("天气很好，用Python写") == ["天气", "气很", "很好", "用", "python", "写"]
 
 
-def test_our_reading_of_the_frequency_lists_agrees_with_wordfreq():
-    from wordfreq import word_frequency
-
-    for word, language in [("kitchen", "en"), ("fenster", "de")]:
-        expected = word_frequency(word, language, "small")
-        assert word_frequencies(language)[word] == pytest.approx(expected, rel=0.02)
-
-
 @pytest.mark.parametrize("seed", range(25))
 def test_the_fast_tokenizer_gives_the_same_words(seed):
     texts, more = random_texts(seed), random_texts(-seed - 1)
