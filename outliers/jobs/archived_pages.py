@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from outliers.sources.warc import read_captures
-from outliers.text.content import Body, Problem
+from outliers.text.content import Body
+from outliers.text.problems import Problem
 
 _NOT_PAGES = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript")
 

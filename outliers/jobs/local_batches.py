@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from outliers.errors import OutliersError
 from outliers.jobs.workers import keep_freed_memory, may_start_workers, start_pool
 from outliers.text.batches import Batch, Reading, merged, page_of, read_batch
-from outliers.text.content import Body, Problem
+from outliers.text.content import Body
 from outliers.text.document import (
     Document,
     bare_copy,
@@ -23,6 +23,7 @@ from outliers.text.document import (
     problem_of,
     skip_of,
 )
+from outliers.text.problems import Problem
 
 T = TypeVar("T")
 

@@ -27,8 +27,8 @@ from outliers.scrapers.verifying.profile import altered, load_profile
 from outliers.scrapers.verifying.profile_file import is_profile
 from outliers.sources.inputs import as_input
 from outliers.sources.records import read_records
-from outliers.text.content import Problem
 from outliers.text.document import Document
+from outliers.text.problems import Problem
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ from outliers.scrapers.scraping.recipe import (
 )
 from outliers.scrapers.scraping.runs import ScrapeRun, judge_run
 from outliers.scrapers.selectors import parse_page, value_of
-from outliers.text.content import Problem, ReadError
+from outliers.text.content import ReadError
 from outliers.text.document import Document, origin_of
 from outliers.text.loading import load_html
+from outliers.text.problems import Problem
 
 _MAX_SAMPLED_PAGES = 200
 _NOT_HTML = Problem("unsupported", "not an HTML page")

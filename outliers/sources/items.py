@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from outliers.sources.http import Reply, Request
-from outliers.text.content import Body, Problem
+from outliers.text.content import Body
 from outliers.text.document import Document, document_from
+from outliers.text.problems import Problem
 
 
 class Item(NamedTuple):

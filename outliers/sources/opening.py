@@ -14,8 +14,9 @@ from outliers.sources.local import file_item, files_in, is_url, list_items, path
 from outliers.sources.row_items import row_items
 from outliers.sources.settings import SourceSettings
 from outliers.sources.warc import REVISIT, read_captures
-from outliers.text.content import Body, Problem
+from outliers.text.content import Body
 from outliers.text.limits import MAX_BYTES
+from outliers.text.problems import Problem
 
 _SHARD_SUFFIXES = {".jsonl", ".ndjson", ".jl", ".jsonlines", ".parquet", ".warc", ".wet", ".wacz"}
 

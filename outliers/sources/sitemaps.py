@@ -13,10 +13,11 @@ from outliers.sources.http.addresses import looks_like_url
 from outliers.sources.items import Item
 from outliers.sources.lists import entries_of
 from outliers.sources.settings import Scope
-from outliers.text.content import Problem, ReadError
+from outliers.text.content import ReadError
 from outliers.text.formats import format_of
 from outliers.text.limits import MAX_BYTES, too_large
 from outliers.text.loading import LoadedBody, load_bytes
+from outliers.text.problems import Problem
 
 MOST_BYTES = 52_428_800
 MOST_SITEMAPS = 50_000

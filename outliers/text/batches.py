@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from outliers.text.content import Extract, Problem
+from outliers.text.content import Extract
 from outliers.text.document import Document, Skipped, content_of, skip_of
 from outliers.text.language import detect_language
 from outliers.text.lexicon import Lexicon
 from outliers.text.limits import MAX_RANKED
+from outliers.text.problems import Problem
 from outliers.text.tokens import Tokens, joined, tokenize
 
 LEAD_CHARACTERS = 2000

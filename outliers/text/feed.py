@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import feedparser
 
 from outliers.text.blocks import BREAK, split_blocks
-from outliers.text.content import Content, Extract, Problem, ReadError
+from outliers.text.content import Content, Extract, ReadError
 from outliers.text.limits import MAX_MARKUP, too_large
 from outliers.text.loading import LoadedBody
 from outliers.text.markup import html_text
+from outliers.text.problems import Problem
 
 # Entities can expand far past the size limit. They are declared before the first element.
 _DECLARES_ENTITIES = re.compile(rb"(?:[^<]++|<(?!\w|!ENTITY))*+<!ENTITY")

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import cache
 from pkgutil import resolve_name
 
-from outliers.text.content import Body, Content, Extract, Problem, ReadError
+from outliers.text.content import Body, Content, Extract, ReadError
 from outliers.text.formats import FORMATS
 from outliers.text.loading import load_body
+from outliers.text.problems import Problem
 from outliers.text.stand_ins import stand_in_by_text
 
 _NO_TEXT = Problem("empty", "no text")

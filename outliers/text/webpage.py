@@ -5,12 +5,13 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.blocks import BREAK
-from outliers.text.content import Content, Extract, Problem, ReadError
+from outliers.text.content import Content, Extract, ReadError
 from outliers.text.continuation import MAX_TEASER_SIZE, rest_of_article
 from outliers.text.limits import MAX_MARKUP, MAX_TAGS, too_large
 from outliers.text.loading import LoadedBody
 from outliers.text.main_text import MainText, main_text
 from outliers.text.markup import html_text, parse_as_written, tag_ids, with_end_tags
+from outliers.text.problems import Problem
 from outliers.text.stand_in_markup import stand_in_by_markup
 from outliers.text.stand_ins import stand_in_by_text
 

@@ -11,7 +11,8 @@ from outliers.scrapers.scraping.extraction import RECORDS, Extraction, FieldFaul
 from outliers.scrapers.scraping.field_paths import FieldPaths
 from outliers.scrapers.selectors import Element, parse_page, value_of
 from outliers.scrapers.verifying import Profile
-from outliers.text.content import Body, Problem
+from outliers.text.content import Body
+from outliers.text.problems import Problem
 from outliers.text.reading import read_body
 
 Markup = Callable[[str], str]
