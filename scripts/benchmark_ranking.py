@@ -1,87 +1,111 @@
-"""Measure the ranking methods on labelled pools: python scripts/benchmark_ranking.py DATA
+"""Measure ranking on labelled pools and sites: python scripts/benchmark_ranking.py DATA HELD_OUT
 
-Figures are means within each pool, then over pools. A skipped document counts as ranked last.
+HELD_OUT is the folder that `fit_ranking.py --held-out` wrote: each pool and site is scored by
+weights and genres that were fitted without it. Figures are means within each pool, then over
+pools. A skipped document counts as ranked last.
 """
 
 import argparse
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from ranking_data import Task, all_tasks
+from ranking_data import Task, pool_tasks, site_tasks, typed_tasks
+from ranking_kinds import judge_kinds
 
-from outliers import Dictionary, rank
+from outliers import Ranking, rank
+from outliers.ranking.kinds import Genres, Kinds, bundled_kinds, read_kinds
 from outliers.ranking.methods import METHODS
-from outliers.ranking.options import DEFAULT_MODEL
+from outliers.ranking.methods.adaptive import fitting
+from outliers.ranking.methods.adaptive.model import Model, bundled_model
 
-MINILM_PEERS = ("minilm-centroid", "minilm-neighbours")
-
-
-def run(task: Task, method: str) -> tuple[list[str], set[str]]:
-    """Return the ids, strangest first, and the flagged ones."""
-    if method in MINILM_PEERS:
-        return run_minilm(task, method)
-    like = task.reference if task.reference and method == "semantic" else None
-    dictionary = task.typed
-    if task.reference and not like:
-        dictionary = Dictionary.build(task.reference)
-    mixed = True if task.suite == "mixed" else None
-    ranking = rank(task.documents, dictionary=dictionary, like=like, method=method, mixed=mixed)
-    ids = [finding.id for finding in ranking] + [skip.id for skip in ranking.skipped]
-    return ids, {finding.id for finding in ranking.flagged}
+MEASURES = ("precision", "AUROC", "F1", "recall", "false flags")
+NEVER_FITTED_ON = "resumes-2"
 
 
-def run_minilm(task: Task, method: str) -> tuple[list[str], set[str]]:
-    """The usual recipes, fitted on the reference if there is one. They flag a tenth."""
-    from outliers.jobs.encoder import load_encoder
-    from outliers.text.batches import LEAD_CHARACTERS
-
-    encode = load_encoder(DEFAULT_MODEL)
-    vectors, known = (
-        encode([document.text[:LEAD_CHARACTERS] for document in documents])
-        for documents in (task.documents, task.reference or task.documents)
-    )
-    if method == "minilm-centroid":
-        closeness = vectors @ known.mean(axis=0)
-    else:
-        closeness = np.sort(vectors @ known.T)[:, -5 if task.reference else -6]
-    ids = [task.documents[row].id for row in np.argsort(closeness)]
-    return ids, set(ids[: len(ids) // 10])
+@cache
+def suites_of(data: Path) -> dict[str, list[Task]]:
+    suites = defaultdict(list)
+    for task in (*pool_tasks(data), *typed_tasks(data), *site_tasks(data)):
+        suites[task.suite].append(task)
+    return suites
 
 
-def measure(task: Task, ids: list[str], flagged: set[str]) -> list[float]:
-    share_flagged = len(flagged) / len(ids)
-    if not task.outliers:
-        return [np.nan, np.nan, np.nan, share_flagged]
-    truth, count = np.array([id in task.outliers for id in ids]), len(task.outliers)
-    auroc = truth.cumsum()[~truth].mean() / count
-    f1 = 2 * len(flagged & task.outliers) / (len(flagged) + count)
-    return [truth[:count].mean(), auroc, f1, share_flagged]
+@cache
+def without(folder: Path, source: str) -> tuple[Model, Kinds]:
+    if source == NEVER_FITTED_ON:
+        return bundled_model(), bundled_kinds()
+    genres = folder / f"{source}.npz"
+    kinds = read_kinds(Genres.load(genres)) if genres.exists() else bundled_kinds()
+    return Model.load(folder / f"{source}.json"), kinds
+
+
+def run(task: Task, method: str, held_out: Path) -> Ranking:
+    model, kinds = without(held_out, task.pool)
+    with patch.multiple(fitting, bundled_model=lambda: model, bundled_kinds=lambda: kinds):
+        guide = {"dictionary": task.dictionary, "like": task.reference or None}
+        return rank(task.documents, method=method, mixed=task.mixed, **guide)
+
+
+def measure(task: Task, ranking: Ranking) -> list[float]:
+    truth = np.array([each.id in task.outliers for each in (*ranking, *ranking.skipped)])
+    flags = np.arange(len(truth)) < len(ranking.flagged)
+    count, rest, hits = truth.sum(), (~truth).sum(), (flags & truth).sum()
+    return [
+        truth[:count].mean() if count and rest else np.nan,
+        truth.cumsum()[~truth].mean() / count if count and rest else np.nan,
+        2 * hits / (flags.sum() + count) if count else np.nan,
+        hits / count if count else np.nan,
+        (flags.sum() - hits) / rest if rest else np.nan,
+    ]
+
+
+def report(arguments: argparse.Namespace, job: tuple[str, str]) -> tuple[str, list[bool]]:
+    suite, method = job
+    by_pool, by_share, kinds = defaultdict(list), defaultdict(list), []
+    for task in suites_of(arguments.data)[suite]:
+        ranking = run(task, method, arguments.held_out)
+        by_pool[task.pool].append(figures := measure(task, ranking))
+        kinds += judge_kinds(arguments.data, task, ranking)
+        if suite == "elsewhere" and task.pool == NEVER_FITTED_ON:
+            by_share[f"{len(task.outliers) / len(task.documents):.0%} outliers"].append(figures)
+
+    def line(name: str, figures: np.ndarray) -> str:
+        return f"{name:28} {method:9}" + "".join(f"{x:12.3f}" for x in figures).replace(
+            "nan", "  -"
+        )
+
+    means = {pool: np.mean(rows, axis=0) for pool, rows in sorted(by_pool.items())}
+    lines = [line(suite, np.mean(list(means.values()), axis=0))]
+    if arguments.by_pool or suite.startswith("site"):
+        lines += [line(f"  {pool}", figures) for pool, figures in means.items()]
+    lines += [line(f"  {NEVER_FITTED_ON}, {s}", np.mean(r, axis=0)) for s, r in by_share.items()]
+    return "\n".join(lines), kinds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds rank/")
-    parser.add_argument(
-        "--methods", nargs="+", choices=[*METHODS, *MINILM_PEERS], default=["adaptive", "paper"]
-    )
+    parser.add_argument("data", type=Path, help="the folder that holds rank/ and sites/")
+    parser.add_argument("held_out", type=Path)
+    parser.add_argument("--methods", nargs="+", choices=METHODS, default=["adaptive"])
     parser.add_argument("--suites", nargs="+", help="default: all")
-    parser.add_argument("--seed", type=int, default=2026, help="for the tasks that are drawn")
+    parser.add_argument("--by-pool", action="store_true")
     arguments = parser.parse_args()
-    suites: dict[str, list[Task]] = defaultdict(list)
-    for task in all_tasks(arguments.data, arguments.seed):
-        suites[task.suite].append(task)
-
-    print(f"{'suite':16} {'method':18} precision  AUROC     F1 flagged  precision by pool")
-    for suite in arguments.suites or suites:
-        for method in arguments.methods:
-            by_pool = defaultdict(list)
-            for task in suites[suite]:
-                by_pool[task.pool].append(measure(task, *run(task, method)))
-            means = {pool: np.mean(rows, axis=0) for pool, rows in sorted(by_pool.items())}
-            figures = " ".join(f"{mean:6.3f}" for mean in np.mean(list(means.values()), axis=0))
-            pools = ", ".join(f"{pool} {mean[0]:.2f}" for pool, mean in means.items())
-            print(f"{suite:16} {method:18}    {figures}   {pools}", flush=True)
+    suites = arguments.suites or suites_of(arguments.data)
+    jobs = [(suite, method) for suite in suites for method in arguments.methods]
+    print(" " * 38 + "".join(f"{name:>12}" for name in MEASURES))
+    kinds = []
+    with ProcessPoolExecutor() as pool:
+        for lines, judged in pool.map(partial(report, arguments), jobs):
+            print(lines, flush=True)
+            kinds += judged
+    named = [is_right for is_right in kinds if is_right is not None]
+    if named:
+        share, right = len(named) / len(kinds), np.mean(named)
+        print(f"A kind is named for {share:.0%} of flagged outliers, rightly for {right:.1%}")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 import psutil
-from ranking_data import given_tasks, read_jsonl
+from ranking_data import pool_tasks, read_jsonl
 
 from outliers import Dictionary, rank
 from outliers.text.frequencies import word_frequencies
@@ -154,7 +154,7 @@ def page_sizes(data: Path, folder: Path) -> None:
 
 def paper_and_ngram(data: Path) -> None:
     """The paper's task of 200 documents: the time of one warm library call."""
-    task = next(task for task in given_tasks(data) if task.suite == "resumes")
+    task = next(task for task in pool_tasks(data) if task.suite == "resumes")
     dictionary = Dictionary.build(task.reference)
     for method in ("paper", "ngram", "adaptive"):
         seconds = timeit.repeat(

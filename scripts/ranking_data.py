@@ -1,30 +1,42 @@
-"""The ranking benchmark's pools and tasks, and the tasks that are drawn from those pools."""
+"""The ranking benchmark's pools, sites and tasks."""
 
 import gzip
 import json
 import random
-import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from outliers import Document
+from outliers import Dictionary, Document
 
-ENGLISH_POOLS = ("bbc", "newsgroups", "resumes", "webkb")
-SHORT_WORDS = 40
+SITES = ("blog", "manual", "university", "company-de")
+WHOLE_PAGE_FAULTS = ("spam-page", "stray-page")
+TYPED_SUITES = {
+    "typed": (88, 12),
+    "typed-mostly": (20, 80),
+    "typed-none": (0, 50),
+    "typed-clean": (80, 0),
+}
 
 
 @dataclass(frozen=True)
 class Task:
     suite: str
     pool: str
+    """The pool or site that the documents which belong are from."""
     documents: list[Document]
     outliers: frozenset[str]
-    reference: list[Document]
-    typed: Path | None = None
+    reference: list[Document] = field(default_factory=list)
+    dictionary: Dictionary | None = None
+    mixed: bool | None = None
+    other_sources: frozenset[str] = frozenset()
+    """The pools that gave outliers or examples."""
+
+    @property
+    def sources(self) -> frozenset[str]:
+        return self.other_sources | {self.pool}
 
 
 def read_jsonl(path: Path) -> list[dict]:
@@ -32,101 +44,84 @@ def read_jsonl(path: Path) -> list[dict]:
         return [json.loads(line) for line in file]
 
 
+def parsed(html: str | bytes, id: str, url: str | None = None) -> Document:
+    """Parse once, not once for each task."""
+    document = Document.from_html(html, id=id, url=url)
+    _ = document.text
+    return document
+
+
 @cache
 def read_pool(data: Path, name: str) -> tuple[dict[str, Document], dict[str, list[Document]]]:
     """Return a pool's documents by id, and by class. Classes serve only to draw tasks."""
     by_id, by_class = {}, defaultdict(list)
     for row in read_jsonl(data / "rank" / "pools" / f"{name}.jsonl.gz"):
-        id = str(row["id"])
-        document = (
-            Document(id, row["text"]) if "text" in row else Document.from_html(row["html"], id=id)
-        )
-        _ = document.text  # Parse once, not once for each task.
-        by_id[id] = document
-        by_class[row["label"]].append(document)
+        id = f"{name}/{row['id']}"
+        by_id[id] = Document(id, row["text"]) if "text" in row else parsed(row["html"], id)
+        by_class[row["label"]].append(by_id[id])
     return by_id, dict(sorted(by_class.items()))
 
 
-def given_tasks(data: Path) -> Iterator[Task]:
+@cache
+def read_site(data: Path, name: str) -> dict[str, Document]:
+    rows = read_jsonl(data / "sites" / f"{name}.jsonl.gz")
+    return {row["path"]: _site_page(row["path"], row["html"]) for row in rows}
+
+
+@cache
+def read_folder(folder: Path) -> list[Document]:
+    paths = sorted(filter(Path.is_file, folder.rglob("*.html")))
+    return [
+        _site_page(f"/{path.relative_to(folder)}", path.read_bytes(), str(path)) for path in paths
+    ]
+
+
+def pool_tasks(data: Path) -> Iterator[Task]:
+    bundled = cache(Dictionary.load)
     for row in read_jsonl(data / "rank" / "tasks.jsonl.gz"):
-        pool = read_pool(data, row["pool"])[0]
-        documents, reference = (
-            [pool[str(id)] for id in row[key]] for key in ("documents", "reference")
+        if "groups" in row:
+            continue
+        name, pool = row["pool"], read_pool(data, row["pool"])[0]
+        documents, outliers, reference = (
+            [pool[f"{name}/{id}"] for id in row[key]]
+            for key in ("documents", "outliers", "reference")
         )
         yield Task(
-            row["suite"], row["pool"], documents, frozenset(map(str, row["outliers"])), reference
+            row["suite"],
+            name,
+            documents,
+            frozenset(document.id for document in outliers),
+            reference,
+            bundled(row["dictionary"]) if row.get("dictionary") else None,
+            True if row["suite"] == "mixed" else None,
         )
 
 
-def all_tasks(data: Path, seed: int) -> Iterator[Task]:
-    for task in given_tasks(data):
-        yield task
-        if task.suite == "mixed":
-            yield replace(task, suite="mixed-unaided")
-        if task.pool == "bbc" and task.suite in ("blind", "reference"):
-            documents, reference = (
-                list(map(_cut, part)) for part in (task.documents, task.reference)
-            )
-            yield replace(
-                task, suite=f"short-{task.suite}", documents=documents, reference=reference
-            )
-    draw = random.Random(seed)
-    yield from _large_reference_tasks(data, draw)
-    for pool in ENGLISH_POOLS:
-        yield from _drawn_tasks(data, pool, draw)
+def typed_tasks(data: Path) -> Iterator[Task]:
+    """Lists of forty words, each for one class. No weight was fitted on them."""
+    for pool in ("bbc", "newsgroups", "resumes", "webkb"):
+        classes, draw = read_pool(data, pool)[1], random.Random(pool)
+        for label, members in classes.items():
+            if not (path := Path(__file__).with_name("typed_lists") / f"{label}.txt").exists():
+                continue
+            others = [d for other in classes if other != label for d in classes[other]]
+            for suite, counts in [*TYPED_SUITES.items()] * 3:
+                inliers, outliers = map(draw.sample, (members, others), counts)
+                ids = frozenset(document.id for document in outliers)
+                yield Task(suite, pool, inliers + outliers, ids, dictionary=Dictionary.load(path))
 
 
-def _large_reference_tasks(data: Path, draw: random.Random) -> Iterator[Task]:
-    classes = read_pool(data, "bbc")[1]
-    for name, members in classes.items():
-        others = _shuffled([d for other in classes if other != name for d in classes[other]], draw)
-        outliers = draw.sample(members, 35)
-        for size in (50, 200, 700):
-            yield _task(f"examples-{size}", "bbc", others[700:], outliers, others[:size])
+def site_tasks(data: Path) -> Iterator[Task]:
+    """Faults inside a page are not for `rank` to find, so those pages stay as they were."""
+    for row in read_jsonl(data / "sites" / "tasks.jsonl.gz"):
+        planted = {
+            path: _site_page(path, row["pages"][path])
+            for path, fault in row["faults"].items()
+            if fault in WHOLE_PAGE_FAULTS
+        }
+        pages = read_site(data, row["site"]) | planted
+        yield Task(f"site-{row['suite']}", row["site"], list(pages.values()), frozenset(planted))
 
 
-def _drawn_tasks(data: Path, pool: str, draw: random.Random) -> Iterator[Task]:
-    classes = read_pool(data, pool)[1]
-    for name, members in classes.items():
-        if len(members) < 250:
-            continue
-        other = draw.choice([each for each in classes if each != name])
-        scattered = [d for each in classes if each != name for d in classes[each]]
-        for strangers in (classes[other], scattered):
-            ours, theirs = _shuffled(members, draw), _shuffled(strangers, draw)
-            inliers, reference = ours[:175], ours[175:225]
-            yield _task("fresh-reference", pool, inliers, theirs[:25], reference)
-            yield _task("fresh-blind", pool, inliers, theirs[:25])
-            yield _task("rare", pool, inliers, theirs[:5])
-            restyled = list(map(_in_house_style, inliers))
-            yield _task("house-clean", pool, restyled, [], reference)
-            yield _task("house", pool, restyled, list(map(_in_house_style, theirs[:25])), reference)
-            if (typed := Path(__file__).parent / "typed_lists" / f"{name}.txt").exists():
-                yield _task("untyped", pool, inliers, theirs[:25])
-                yield replace(_task("typed", pool, inliers, theirs[:25]), typed=typed)
-                yield replace(_task("typed-mostly", pool, ours[:20], theirs[:80]), typed=typed)
-
-
-def _task(
-    suite: str, pool: str, inliers: list, outliers: list, reference: list | None = None
-) -> Task:
-    return Task(suite, pool, inliers + outliers, frozenset(d.id for d in outliers), reference or [])
-
-
-def _shuffled(documents: list[Document], draw: random.Random) -> list[Document]:
-    return draw.sample(documents, len(documents))
-
-
-def _cut(document: Document) -> Document:
-    return Document(document.id, " ".join(document.text.split()[:SHORT_WORDS]))
-
-
-def _in_house_style(document: Document) -> Document:
-    """Respell one long word in ten, always the same ones, and add a menu and a footer."""
-
-    def respelled(word: re.Match) -> str:
-        return word[0] + "q" * (zlib.crc32(word[0][:5].lower().encode()) % 10 == 0)
-
-    text = re.sub(r"[A-Za-z]{4,}", respelled, document.text)
-    footer = "Sign up for our weekly letter and follow the editors for more stories like this one"
-    return Document(document.id, f"Home Archive Contact\n{text}\n{footer}")
+def _site_page(path: str, html: str | bytes, id: str = "") -> Document:
+    return parsed(html, id or path, f"https://site.example{path}")

@@ -18,7 +18,7 @@ from outliers.ranking.languages import are_foreign
 from outliers.ranking.methods.sampled import foreign_score, score_rows
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scores import DECIMALS
-from outliers.sources.tables.grids import is_blank
+from outliers.sources.tables.rows import is_blank
 from outliers.text.batches import Batch, read_batch
 from outliers.text.document import Document
 
@@ -61,10 +61,6 @@ class Detector:
         rows = collection.ranked
         values = scores.values[collection.originals[rows]]
         self._fit, self._template, self._reading = scores.fit, collection.template, options.reading
-        # A fitted text keeps the score that it got without vouching for itself.
-        self._known = dict(
-            zip(collection.fingerprints[rows].tolist(), values.tolist(), strict=True)
-        )
         self.decision_scores_ = np.full(len(documents), values.min())
         self.decision_scores_[[int(collection.pages[row].id) for row in rows]] = values
         self.threshold_ = scores.cut
@@ -124,12 +120,12 @@ class Detector:
             raise OutliersError(f"{self.method} fits no model for new texts; use rank() for it")
         return options
 
-    def _score(self, batch: Batch) -> list[float]:
+    def _score(self, batch: Batch) -> np.ndarray:
         batch, rows = strip_template(batch, self._template), np.arange(len(batch.pages))
         values = score_rows(batch, rows, self._fit.scorer)
         foreign = are_foreign(batch, rows, self._fit.scorer.analyzer.language)
         values[foreign] = foreign_score(self._fit)
-        return list(map(self._known.get, batch.fingerprints.tolist(), values.round(DECIMALS)))
+        return values.round(DECIMALS)
 
 
 def _numbered(texts: Any) -> list[Document]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
@@ -12,6 +11,7 @@ from outliers.phrases import counted
 from outliers.ranking.collection import Batches, Collection
 from outliers.ranking.dictionary.contents import Dictionary, contents_of
 from outliers.ranking.findings import Ranking
+from outliers.ranking.languages import foreign_pages
 from outliers.ranking.options import DEFAULT_MODEL, RankOptions
 from outliers.ranking.requirements import (
     choose_analyzer,
@@ -20,12 +20,10 @@ from outliers.ranking.requirements import (
     why_skipped,
 )
 from outliers.ranking.scorers import Domain
+from outliers.ranking.scores import Scores, Task
 from outliers.text.analyzer import Analyzer, Engine
 from outliers.text.content import Extract
 from outliers.text.document import Document
-
-if TYPE_CHECKING:
-    from outliers.ranking.scores import Scores
 
 Inputs = Iterable[Document | str]
 
@@ -37,7 +35,7 @@ class Outcome:
     ranking: Ranking
     collection: Collection
     analyzer: Analyzer
-    scores: "Scores"
+    scores: Scores
 
 
 def rank(
@@ -124,15 +122,22 @@ def rank_documents(documents: Inputs, domain: Domain, options: RankOptions) -> O
 
 
 def rank_batches(batches: Batches, domain: Domain, options: RankOptions) -> Outcome:
-    from outliers.ranking.scores import score_collection
     from outliers.ranking.verdicts import rank_scores
 
+    task = task_of(batches, domain, options)
+    scores = options.algorithm.score(task)
+    ranking = rank_scores(task.collection, scores, task.analyzer.language, options)
+    ranking = replace(ranking, remarks=domain.remarks + ranking.remarks)
+    return Outcome(ranking, task.collection, task.analyzer, scores)
+
+
+def task_of(batches: Batches, domain: Domain, options: RankOptions) -> Task:
     collection = Collection(batches, verbatim=options.algorithm.verbatim)
     require_enough(collection)
     analyzer = choose_analyzer(collection, options.language, domain.dictionary, options.engine)
     if domain.dictionary:
         domain = replace(domain, dictionary=domain.dictionary.stemmed(analyzer))
-    scores = score_collection(collection, analyzer, domain, options)
-    ranking = rank_scores(collection, scores, analyzer.language, options)
-    ranking = replace(ranking, remarks=domain.remarks + ranking.remarks)
-    return Outcome(ranking, collection, analyzer, scores)
+    foreign = foreign_pages(collection, analyzer.language)
+    if len(foreign) == len(collection.distinct):
+        foreign = foreign[:0]
+    return Task(collection, foreign, analyzer, domain, options)

@@ -38,6 +38,10 @@ class Excerpt:
     tokens: Tokens
     leads: list[str]
 
+    def take(self, rows: np.ndarray) -> "Excerpt":
+        leads = self.leads and [self.leads[row] for row in rows]
+        return Excerpt(self.tokens.take(rows).compacted(), leads)
+
 
 class Collection:
     """Pages are numbered in batch order, but every choice among them goes by their content."""
@@ -118,18 +122,19 @@ class Collection:
 
 
 def excerpt_of(batch: Batch, rows: np.ndarray) -> Excerpt:
-    leads = batch.leads and [batch.leads[row] for row in rows]
-    return Excerpt(batch.tokens.take(rows).compacted(), leads)
+    return Excerpt(batch.tokens, batch.leads).take(rows)
 
 
 def strip_template(batch: Batch, template: Template) -> Batch:
-    tokens, leads = template.strip(batch.tokens), list(batch.leads)
+    if not (marked := template.marks(batch.tokens)).any():
+        return batch
+    tokens, leads = batch.tokens.without(marked), list(batch.leads)
     if leads:
         words = tokens.lexicon.words()
         for row in np.flatnonzero(tokens.lengths < 0.9 * batch.tokens.lengths):
             numbers = tokens.numbers[tokens.offsets[row] : tokens.offsets[row + 1]]
             leads[row] = " ".join(words[number] for number in numbers[:_LEAD_WORDS])
-    return replace(batch, tokens=tokens, leads=leads)
+    return replace(batch, tokens=tokens, leads=leads, template_tokens=batch.tokens.only(marked))
 
 
 def _listing(batch: Batch) -> tuple[list[Page], list[Skipped], np.ndarray]:

@@ -14,6 +14,7 @@ from outliers.text.terms import Terms
 Encode = Callable[[Sequence[str]], np.ndarray]
 WORDS_HAD = 5
 WORDS_LACKED = 4
+LACKED_CANDIDATES = 3 * WORDS_LACKED
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,12 @@ class Training:
     terms: Terms
     copies: np.ndarray
     """How many inputs each page stands for."""
+    urls: list[str | None]
     analyzer: Analyzer
     domain: Domain
     mixed: bool | None
+    population: int
+    """How many pages the sample was drawn from."""
 
 
 class Clues(NamedTuple):
@@ -44,6 +48,10 @@ class Clues(NamedTuple):
 
     has: tuple[str, ...] = ()
     lacks: tuple[str, ...] = ()
+    kind: str = ""
+    """What the page is, such as "reads like a job advert"."""
+    instead: str = ""
+    """What it should have been, such as "a resume"."""
 
 
 class Scorer(Protocol):
@@ -61,6 +69,6 @@ class Fit:
     scorer: Scorer
     sample_scores: np.ndarray
     cut: float
-    usual_share: float
-    """The proportion that a score of 0 stands for in the Z-test."""
     remarks: tuple[str, ...] = ()
+    usual_share: float | None = None
+    """The proportion that a score of 0 stands for in the Z-test, unless scores are log-odds."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from outliers.ranking.collection import Collection
-from outliers.ranking.languages import foreign_pages
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Clues, Domain, Fit
 from outliers.text.analyzer import Analyzer
@@ -39,15 +38,6 @@ class Scores:
     tally: str
     """What a dissimilarity counts, with a place for the number."""
     fit: Fit | None = None
-
-
-def score_collection(
-    collection: Collection, analyzer: Analyzer, domain: Domain, options: RankOptions
-) -> Scores:
-    foreign = foreign_pages(collection, analyzer.language)
-    if len(foreign) == len(collection.distinct):
-        foreign = foreign[:0]
-    return options.algorithm.score(Task(collection, foreign, analyzer, domain, options))
 
 
 def moved_cut(cut: float, sensitivity: float | None, step: float = 1.0) -> float:

@@ -29,9 +29,11 @@ def rank_scores(
     elif options.threshold is None:
         flags |= np.isin(originals, scores.foreign)
 
-    near = originals[~flags][:_EXPLAINED_BEYOND]
-    near = near[scores.values[near] > np.median(scores.values[collection.distinct])]
-    explained = np.setdiff1d(np.union1d(originals[flags], near), scores.foreign)
+    # A copy gets its own clues, since a reason must be true of the very page.
+    native = ~np.isin(originals, scores.foreign)
+    is_unusual = scores.values[originals] > np.median(scores.values[collection.distinct])
+    is_near = np.cumsum(~flags) <= _EXPLAINED_BEYOND
+    explained = np.sort(rows[native & (flags | (is_near & is_unusual))])
     clues = (
         dict(zip(explained.tolist(), scores.explain(explained), strict=True))
         if len(explained)
@@ -56,7 +58,7 @@ def rank_scores(
                 url=page.url,
                 status=page.status,
                 fields=page.fields or {},
-                telling_words=clues[original].has if original in clues else (),
+                telling_words=clues[row].has if row in clues else (),
             )
         )
     skipped = tuple(sorted(collection.skipped, key=lambda skip: (skip.kind, skip.id)))
@@ -78,7 +80,7 @@ class _Wording:
         self._tally = scores.tally
 
     def reason(self, row: int, original: int, flagged: bool, count: int) -> str:
-        pages, clues = self._collection.pages, self._clues.get(original)
+        pages, clues = self._collection.pages, self._clues.get(row)
         parts = []
         if row != original:
             fingerprints = self._collection.fingerprints
@@ -90,7 +92,10 @@ class _Wording:
         else:
             if not flagged:
                 parts.append("below the cut-off" if clues else "fits the collection")
-            if clues and clues.has:
+            if clues and clues.kind:
+                instead = clues.instead and f", not {clues.instead}"
+                parts.append(f"{clues.kind} ({', '.join(clues.has)}){instead}")
+            elif clues and clues.has:
                 parts.append("has " + ", ".join(clues.has))
             if clues and clues.lacks:
                 parts.append("lacks " + ", ".join(clues.lacks))

@@ -57,6 +57,8 @@ class Batch:
     """Equal for pages with the same words in the same order."""
     leads: list[str]
     """The start of each page's text, for an encoder; empty unless asked for."""
+    template_tokens: Tokens | None = None
+    """What was stripped from each page, once a template is."""
 
 
 def read_batch(documents: Sequence[Document], reading: Reading) -> Batch:

@@ -24,10 +24,10 @@ class Template:
     site_wide: np.ndarray = field(default_factory=lambda: np.empty(0))
     """Which of them stand on a large part of all pages."""
 
-    def strip(self, tokens: Tokens) -> Tokens:
-        """Remove repeated wording, unless it is nearly all of a page: that marks a near copy."""
+    def marks(self, tokens: Tokens) -> np.ndarray:
+        """Mark repeated wording, unless it is nearly all of a page: that is a near copy."""
         if not len(self.runs):
-            return tokens
+            return np.zeros(len(tokens.numbers), dtype=bool)
         starts, which = _find(self.runs, tokens)
         repeated = _covered(starts, len(tokens.numbers))
         site_wide = _covered(starts[self.site_wide[which]], len(tokens.numbers))
@@ -35,7 +35,7 @@ class Template:
         local_words = tokens.lengths - tokens.count(site_wide)
         keeps_own = own_words >= np.maximum(RUN, _LEAST_OWN_SHARE * local_words)
         repeated &= site_wide | np.repeat(keeps_own, tokens.lengths)
-        return tokens.without(repeated & np.repeat(local_words >= RUN, tokens.lengths))
+        return repeated & np.repeat(local_words >= RUN, tokens.lengths)
 
 
 def learn_template(sample: Tokens) -> Template:

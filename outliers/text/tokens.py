@@ -39,6 +39,9 @@ class Tokens:
         offsets = self.offsets - offsets_of(self.count(marked))
         return replace(self, numbers=self.numbers[~marked], offsets=offsets)
 
+    def only(self, marked: np.ndarray) -> "Tokens":
+        return replace(self, numbers=self.numbers[marked], offsets=offsets_of(self.count(marked)))
+
     def take(self, rows: np.ndarray) -> "Tokens":
         offsets = offsets_of(self.lengths[rows])
         numbers = self.numbers[ranges(self.offsets[rows], offsets)]

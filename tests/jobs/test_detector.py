@@ -27,8 +27,15 @@ def test_fitting_agrees_with_rank_and_new_texts_are_judged(method):
     by_id = {finding.id: finding.score for finding in rank(TRAINING, method=method)}
     assert detector.decision_scores_.tolist() == [by_id[str(row)] for row in range(42)]
     assert detector.labels_.tolist() == [0] * 40 + [1] * 2
-    assert detector.decision_function(TRAINING).tolist() == detector.decision_scores_.tolist()
+    assert detector.predict(TRAINING).tolist() == detector.labels_.tolist()
     assert detector.predict([*NEW, ""]).tolist() == [0] * 10 + [1, 1, 0]
+
+
+@pytest.mark.parametrize("method", ["adaptive", "ngram"])
+def test_a_fitted_text_is_scored_like_any_other(method):
+    detector = Detector(method=method).fit(TRAINING)
+    nearly = detector.decision_function([f"{text} the" for text in TRAINING])
+    assert nearly == pytest.approx(detector.decision_function(TRAINING), abs=0.3)
 
 
 def test_it_clones_pickles_and_ends_a_pipeline():

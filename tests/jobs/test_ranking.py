@@ -93,7 +93,7 @@ def test_a_reason_names_the_pages_own_words_and_what_it_lacks():
     assert set(finding.telling_words) <= set(STRANGERS[2].text.split()) & set(
         WORDS["finance"].split()
     )
-    assert has == "has " + ", ".join(finding.telling_words)
+    assert f"({', '.join(finding.telling_words)})" in has
     assert set(lacks.removeprefix("lacks ").split(", ")) <= set(WORDS["cooking"].split())
     assert differs == f"differs from {finding.dissimilarity} of 42 other pages"
 
@@ -140,14 +140,10 @@ def test_a_tiny_collection_says_what_to_do(count):
         rank(COOKING[:count])
 
 
-def test_a_dictionary_that_few_pages_match_gets_a_remark():
-    ranking = rank([*COOKING, COOKING[0].text[:300] + " mast"], dictionary=typed_list("sailing"))
-    assert "Few pages use any word" in ranking.remarks[0]
-
-
-def test_a_dictionary_that_matches_nothing_says_what_to_do():
+@pytest.mark.parametrize("method", ["paper", "ngram"])
+def test_a_dictionary_that_matches_nothing_says_what_to_do(method):
     with pytest.raises(OutliersError, match=r"matches no word.*rank without it"):
-        rank(COOKING, dictionary=typed_list("sailing"))
+        rank(COOKING, dictionary=typed_list("sailing"), method=method)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import numpy as np
 from outliers.phrases import counted
 from outliers.ranking.methods.contrast import Contrast
 from outliers.ranking.methods.ngram import NeighbourScorer, fit_neighbourhood
+from outliers.ranking.requirements import require_match
 from outliers.ranking.scorers import Fit, Training
 
 _LEAST_CUT = 2.3
@@ -16,6 +17,7 @@ _FEW_MINORITY = 0.25
 def fit_few(training: Training) -> Fit:
     """Three distinct pages have no statistics: flag only one that is unrelated and outnumbered."""
     terms, copies, domain = training.terms, training.copies, training.domain
+    require_match(terms, domain.dictionary)
     neighbourhood = fit_neighbourhood(terms, None)
     distances = neighbourhood.distances(terms, is_sample=True) * (len(terms) > 1)
     if domain.dictionary:
@@ -37,4 +39,4 @@ def fit_few(training: Training) -> Fit:
         training.analyzer, neighbourhood, distances.min(), _FEW_SPREAD, Contrast.of(terms)
     )
     remark = f"Only {counted(len(terms), 'distinct document')}: too few for a sound ranking."
-    return Fit(scorer, scores, float(cut), 0.5, (remark,))
+    return Fit(scorer, scores, float(cut), (remark,), usual_share=0.5)

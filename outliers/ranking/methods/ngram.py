@@ -9,6 +9,7 @@ from scipy import sparse
 from outliers.ranking.collection import Excerpt
 from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.methods.contrast import Contrast
+from outliers.ranking.requirements import require_match
 from outliers.ranking.scorers import Clues, Fit, Training
 from outliers.ranking.ztest import robust_scale
 from outliers.text.analyzer import Analyzer
@@ -55,12 +56,13 @@ class NeighbourScorer:
 
 def fit(training: Training) -> Fit:
     terms, dictionary = training.terms, training.domain.dictionary
+    require_match(terms, dictionary)
     neighbourhood = fit_neighbourhood(terms, dictionary)
     distances = neighbourhood.distances(terms, is_sample=True)
     centre, spread = robust_scale(distances)
     contrast = Contrast.of(terms, dictionary)
     scorer = NeighbourScorer(training.analyzer, neighbourhood, centre, spread, contrast)
-    return Fit(scorer, (distances - centre) / spread, _CUT, 1 - centre)
+    return Fit(scorer, (distances - centre) / spread, _CUT, usual_share=1 - centre)
 
 
 def fit_neighbourhood(sample: Terms, dictionary: Contents | None) -> Neighbourhood:

@@ -1,27 +1,60 @@
 """Fit the method on a sample."""
 
-from outliers.ranking.methods.adaptive.linear_scorer import LinearScorer, describe_usual
-from outliers.ranking.methods.adaptive.model import CUT, fit_adaptive
-from outliers.ranking.methods.adaptive.sample import Sample
-from outliers.ranking.scorers import Fit, Training
+import numpy as np
 
-_FEW_MATCHES = 0.25
+from outliers.ranking.kinds import Kinds, bundled_kinds
+from outliers.ranking.methods.adaptive.evidence import Evidence
+from outliers.ranking.methods.adaptive.families import family_heads
+from outliers.ranking.methods.adaptive.folders import folder_numbers
+from outliers.ranking.methods.adaptive.model import bundled_model
+from outliers.ranking.methods.adaptive.reasons import Reasons
+from outliers.ranking.methods.adaptive.remarks import remarks_on
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.scorer import AdaptiveScorer
+from outliers.ranking.scorers import Fit, Training
+from outliers.text.terms import Terms, count_terms
+from outliers.text.word_vectors import has_vectors
 
 
 def fit(training: Training) -> Fit:
+    model, domain = bundled_model(), training.domain
+    sample, terms, rows = sample_of(training, bundled_kinds())
+    evidence = evidence_of(training, sample, rows)
+    scores = model.log_odds(evidence.context, evidence.of_sample)
+    reasons = Reasons(sample, terms, scores <= model.cut, domain.dictionary)
+    scorer = AdaptiveScorer(sample, evidence, model, reasons, domain.encode)
+    scores = scores[rows]
+    if len(members := _members(rows)):
+        scores[members] = scorer.score(training.pages.take(members))
+    remarks = remarks_on(training, sample, terms, rows, scores > model.cut)
+    return Fit(scorer, scores, model.cut, tuple(remarks))
+
+
+def sample_of(training: Training, kinds: Kinds | None) -> tuple[Sample, Terms, np.ndarray]:
+    """Return a sample with one page for each family, its terms, and each page's row in it."""
     pages, terms = training.pages, training.terms
     analyzer, domain = training.analyzer, training.domain
+    heads, rows = np.unique(family_heads(pages.tokens, terms), return_inverse=True)
+    if len(members := _members(rows)):
+        pages = pages.take(heads)
+        terms = count_terms(pages.tokens, analyzer)
     embeddings = domain.encode(pages.leads) if domain.encode else None
-    sample = Sample(terms, analyzer, domain.dictionary, embeddings, domain.example_embeddings)
-    adaptive = fit_adaptive(sample, training.mixed)
-    score = adaptive.score
-    usual = describe_usual(sample, score.signals, score.values <= CUT)
-    scorer = LinearScorer(analyzer, sample.vocabulary, score.signals, usual, domain.encode)
-    remarks: tuple[str, ...] = ()
-    if adaptive.topic_count > 1:
-        remarks += (f"Found {adaptive.topic_count} topics; each page is judged by the nearest.",)
-    if adaptive.divided:
-        remarks += ("The collection falls into two parts, and only one fits the dictionary.",)
-    elif domain.dictionary and (terms.counts @ sample.listed > 0).mean() < _FEW_MATCHES:
-        remarks += ("Few pages use any word of the dictionary; is it for their domain?",)
-    return Fit(scorer, score.values, CUT, adaptive.usual_share, remarks)
+    known = kinds if has_vectors(analyzer) else None
+    sample = Sample(
+        terms, analyzer, domain.dictionary, known, embeddings, domain.example_embeddings
+    )
+    if len(members):
+        sample.admit_family(
+            count_terms(training.pages.take(members).tokens, analyzer), rows[members]
+        )
+    return sample, terms, rows
+
+
+def evidence_of(training: Training, sample: Sample, rows: np.ndarray) -> Evidence:
+    urls = [training.urls[head] for head in np.unique(rows, return_index=True)[1]]
+    return Evidence(sample, training.mixed, folder_numbers(urls))
+
+
+def _members(rows: np.ndarray) -> np.ndarray:
+    """Return the pages that another of their family stands for."""
+    return np.setdiff1d(np.arange(len(rows)), np.unique(rows, return_index=True)[1])

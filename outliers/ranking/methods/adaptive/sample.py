@@ -1,5 +1,7 @@
-"""The documents that a model is fitted on, lined up with the dictionary."""
+"""The sample that pages are compared with, and pages as the model sees them."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -7,23 +9,49 @@ import numpy as np
 from scipy import sparse
 
 from outliers.ranking.dictionary.contents import Contents
-from outliers.ranking.methods.adaptive.signals import (
-    View,
-    Vocabulary,
-    log_lengths_of,
-    views_of,
-    without_columns,
-)
+from outliers.ranking.kinds import Kinds
+from outliers.ranking.methods.adaptive.background import Background
+from outliers.ranking.methods.adaptive.similarity import Cosines, Index, rounded
+from outliers.ranking.methods.adaptive.standard import Standard
+from outliers.ranking.methods.adaptive.vocabulary import Columns, Vocabulary
 from outliers.text.analyzer import Analyzer
-from outliers.text.terms import FORM, Terms, document_frequencies, unit_rows
+from outliers.text.terms import Terms, by_entry, row_sums, with_values
+from outliers.text.word_vectors import stem_vectors, unit
 
-_GENERAL_FLOOR = 2e-6
-# Pieces of web and e-mail addresses are common in any text, though word lists lack them.
-_ADDRESS_PARTS = ("http", "https", "www", "com", "org", "net", "edu", "gov", "html")
-_ADDRESS_FREQUENCY = 0.01
-_PRIOR_SHARE = 0.03
-_FOCUS = 3.0
-_DENSE_SHARE = 0.04
+# A page this like one of the sample is that page, give or take a few words.
+_SAME_PAGE = 0.95
+_FAMILY_SLACK = 0.9
+
+Features = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Pages:
+    """Pages in the sample's terms. None is ever judged by its twin."""
+
+    cosines: Mapping[str, np.ndarray | Cosines]
+    """For each view, a row of cosines with the sample's pages, and 0 for the twin."""
+    twins: np.ndarray
+    """The page of the sample that each one is, or whose template it shares; else -1."""
+    stems: sparse.csr_array
+    """Damped counts, in the columns of the vocabulary."""
+    twin_counts: np.ndarray
+    """For each entry of `stems`, the twin's damped count of that stem."""
+    general: np.ndarray
+    """For each entry of `stems`, the stem's frequency in general language."""
+    features: Features
+    """What can be told without knowing which of the sample's pages belong."""
+
+    def __len__(self) -> int:
+        return len(self.twins)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return row_sums(self.stems, self.stems.data)
+
+    @property
+    def log_lengths(self) -> np.ndarray:
+        return np.log1p(self.lengths)
 
 
 class Sample:
@@ -31,84 +59,87 @@ class Sample:
         self,
         terms: Terms,
         analyzer: Analyzer,
-        dictionary: Contents | None = None,
+        dictionary: Contents | None,
+        kinds: Kinds | None,
         embeddings: np.ndarray | None = None,
         example_embeddings: np.ndarray | None = None,
     ) -> None:
-        self.terms = terms
-        self.size = len(terms)
-        self.log_lengths = log_lengths_of(terms)
-        self.is_stem = np.arange(len(terms.keys)) < terms.stem_count
-        self.frequencies = document_frequencies(terms.counts)
-        self.profiles = unit_rows(terms.damped)
-        """Damped counts at unit length, as a dictionary stores their mean."""
-        self.general = general_frequencies(terms.keys, analyzer)
-        self.dictionary = dictionary
-        self.examples = dictionary.examples if dictionary else 0
-        self.listed, self.example_frequencies, self.example_weights = look_up(terms, dictionary)
-        self.example_embeddings = example_embeddings
+        """`kinds` is None for a language that has no word vectors."""
+        self.analyzer, self.kinds = analyzer, kinds
+        self.vocabulary = Vocabulary(terms, analyzer, dictionary)
+        columns = self.vocabulary.own
+        views = self._views(terms, columns, embeddings)
+        self.standard = dictionary and Standard(
+            dictionary, analyzer, self.vocabulary, kinds, example_embeddings
+        )
+        self.background = kinds and Background(kinds, views["vectors"])
+        self._indexes = {name: Index(view) for name, view in views.items()}
+        self._stems = self.vocabulary.aligned(terms.damped * columns.is_stem, columns)
+        self._reach = np.full(len(terms), _SAME_PAGE)
+        cosines = {name: index.among_itself() for name, index in self._indexes.items()}
+        self.pages = self._pages(terms, columns, views, cosines, np.arange(len(terms)))
 
-        together = self.frequencies + self.example_frequencies
-        self.idf = np.log((self.size + self.examples + 1) / (together + 1)) + 1
-        self.shared = together >= 2
-        frequencies = terms.counts.sum(axis=0) / terms.word_counts.sum()
-        self.focus = np.sqrt(frequencies / (frequencies + _FOCUS * self.general))
-        self.prior = max(2.0, _PRIOR_SHARE * float(np.median(terms.stem_counts.sum(axis=1))))
-        self.views = views_of(terms, self.idf, self.focus, self.prior, self.shared)
+    def admit_family(self, members: Terms, heads: np.ndarray) -> None:
+        """Take any page for a head's twin that is as like it as the members of its family are."""
+        cosines = self.topic_cosines(members, self.vocabulary.locate(members))
+        np.minimum.at(self._reach, heads, _FAMILY_SLACK * cosines[np.arange(len(heads)), heads])
+
+    def topic_cosines(self, terms: Terms, columns: Columns) -> np.ndarray:
+        return self._indexes["topic"].similarities(self.vocabulary.view("topic", terms, columns))
+
+    def compare(self, terms: Terms, embeddings: np.ndarray | None = None) -> Pages:
+        columns = self.vocabulary.locate(terms)
+        likeness = self.topic_cosines(terms, columns)
+        closest = likeness.argmax(axis=1)
+        twins = np.where(likeness.max(axis=1) > self._reach[closest], closest, -1)
+        views = self._views(terms, columns, embeddings, twins < 0)
+        cosines = {name: Cosines(self._indexes[name], views[name], twins) for name in views}
+        return self._pages(terms, columns, views, cosines, twins)
+
+    def _views(
+        self,
+        terms: Terms,
+        columns: Columns,
+        embeddings: np.ndarray | None,
+        joining: np.ndarray | None = None,
+    ) -> dict[str, Any]:
+        views: dict[str, Any] = {
+            name: self.vocabulary.view(name, terms, columns, joining) for name in columns.weights
+        }
+        if self.kinds:
+            views["vectors"] = rounded(text_vectors(terms, self.analyzer))
         if embeddings is not None:
-            self.views["meaning"] = embeddings
-        self._vectors: dict[View, Any] = {}
-        self._similarities: dict[View, np.ndarray] = {}
+            views["embedding"] = rounded(embeddings)
+        return views
 
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        columns = {key: column for column, key in enumerate(self.terms.keys)}
-        return Vocabulary(columns, np.append(self.idf, 0.0), np.append(self.focus, 0.0), self.prior)
+    def _pages(
+        self,
+        terms: Terms,
+        columns: Columns,
+        views: dict[str, Any],
+        cosines: Mapping[str, np.ndarray | Cosines],
+        twins: np.ndarray,
+    ) -> Pages:
+        own = terms.damped[:, : terms.stem_count]
+        stems = sparse.csr_array(
+            (own.data, columns.places[own.indices], own.indptr), (len(terms), self._stems.shape[1])
+        )
+        features: Features = {}
+        if self.standard:
+            features |= self.standard.features(terms, columns, views)
+        if self.background:
+            features |= self.background.features(views["vectors"])
+        general = columns.general[own.indices]
+        return Pages(cosines, twins, stems, self._twin_counts(stems, twins), general, features)
 
-    def vectors(self, view: View) -> Any:
-        """Return a view at unit length, without the terms that only one document uses."""
-        if view not in self._vectors:
-            whole = self.views[view]
-            self._vectors[view] = (
-                whole if view == "meaning" else without_columns(whole, self.shared)
-            )
-        return self._vectors[view]
-
-    def similarities(self, view: View) -> np.ndarray:
-        if view not in self._similarities:
-            self._similarities[view] = gram(self.vectors(view))
-        return self._similarities[view]
-
-    def squared_norms(self, view: View) -> np.ndarray:
-        vectors = self.vectors(view)
-        return (vectors * vectors).sum(axis=1)
-
-
-def gram(vectors: Any) -> np.ndarray:
-    """Return all dot products: by BLAS for the common terms, and sparsely for the rare."""
-    if not sparse.issparse(vectors):
-        return vectors.astype(np.float64) @ vectors.T
-    common = document_frequencies(vectors) > _DENSE_SHARE * vectors.shape[0]
-    dense, rare = vectors[:, common].toarray(), without_columns(vectors, ~common)
-    return dense @ dense.T + (rare @ rare.T).toarray()
+    def _twin_counts(self, stems: sparse.csr_array, twins: np.ndarray) -> np.ndarray:
+        rows, counts = by_entry(stems, twins), np.zeros(stems.nnz)
+        if (paired := rows >= 0).any():
+            counts[paired] = self._stems[rows[paired], stems.indices[paired]]
+        return counts
 
 
-def general_frequencies(keys: list[str], analyzer: Analyzer) -> np.ndarray:
-    addresses = dict.fromkeys(analyzer.stems(_ADDRESS_PARTS), _ADDRESS_FREQUENCY)
-    general = analyzer.general_frequencies() | addresses
-    return np.maximum([general.get(key, 0.0) for key in keys], _GENERAL_FLOOR)
-
-
-def look_up(terms: Terms, dictionary: Contents | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return whether each term is in the dictionary, in how many examples, and its weight."""
-    listed = np.zeros(len(terms.keys), dtype=bool)
-    documents, weights = np.zeros((2, len(terms.keys)))
-    if dictionary:
-        forms = [key.removeprefix(FORM) for key in terms.keys[terms.stem_count :]]
-        for column, entry in enumerate(
-            dictionary.terms.find(terms.stems) + dictionary.forms.find(forms)
-        ):
-            if entry:
-                listed[column] = True
-                documents[column], weights[column] = entry.documents, entry.weight
-    return listed, documents, weights
+def text_vectors(terms: Terms, analyzer: Analyzer) -> np.ndarray:
+    counts = terms.stem_counts
+    damped = with_values(counts, 1 + np.log(counts.data, dtype=np.float32))
+    return unit(damped @ stem_vectors(terms.stems, analyzer))

@@ -1,0 +1,50 @@
+"""Score and explain any page with what was fitted on the sample."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from outliers.ranking.collection import Excerpt
+from outliers.ranking.methods.adaptive.evidence import Evidence
+from outliers.ranking.methods.adaptive.model import Model
+from outliers.ranking.methods.adaptive.reasons import Reasons
+from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.scorers import Clues, Encode
+from outliers.text.analyzer import Analyzer
+from outliers.text.terms import Terms, count_terms
+
+# A step holds a cosine for each of its pages and each page of the sample, or each of its words.
+_SCORED_A_STEP = 5000
+_EXPLAINED_A_STEP = 500
+
+
+@dataclass(frozen=True)
+class AdaptiveScorer:
+    sample: Sample
+    evidence: Evidence
+    model: Model
+    reasons: Reasons
+    encode: Encode | None
+
+    @property
+    def analyzer(self) -> Analyzer:
+        return self.sample.analyzer
+
+    def score(self, pages: Excerpt) -> np.ndarray:
+        scores = []
+        for rows, terms in self._in_steps(pages, _SCORED_A_STEP):
+            embeddings = self.encode([pages.leads[row] for row in rows]) if self.encode else None
+            features = self.evidence.features(self.sample.compare(terms, embeddings))
+            scores.append(self.model.log_odds(self.evidence.context, features))
+        return np.concatenate(scores)
+
+    def explain(self, pages: Excerpt) -> list[Clues]:
+        steps = self._in_steps(pages, _EXPLAINED_A_STEP)
+        return [clues for _, terms in steps for clues in self.reasons.clues(terms)]
+
+    def _in_steps(self, pages: Excerpt, size: int) -> Iterator[tuple[np.ndarray, Terms]]:
+        count = len(pages.tokens)
+        for rows in np.split(np.arange(count), range(size, count, size)):
+            tokens = pages.tokens if len(rows) == count else pages.tokens.take(rows).compacted()
+            yield rows, count_terms(tokens, self.analyzer)
