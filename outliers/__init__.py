@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from outliers.errors import OutliersError as OutliersError
+    from outliers.filtering.hits import Hit as Hit
     from outliers.jobs.detector import Detector as Detector
+    from outliers.jobs.dictionary import Dictionary as Dictionary
     from outliers.jobs.filtering import filter_results as filter_results
     from outliers.jobs.ranking import rank as rank
-    from outliers.ranking.dictionary.contents import Dictionary as Dictionary
     from outliers.ranking.findings import Finding as Finding
     from outliers.ranking.findings import Ranking as Ranking
-    from outliers.ranking.relevance.hits import Hit as Hit
     from outliers.scrapers.repairing import Fix as Fix
     from outliers.scrapers.repairing import Fixes as Fixes
     from outliers.scrapers.repairing import repair as repair
@@ -35,14 +35,14 @@ if TYPE_CHECKING:
 _HOMES = {
     "Contribution": "watching.freshness.dating",
     "Detector": "jobs.detector",
-    "Dictionary": "ranking.dictionary.contents",
+    "Dictionary": "jobs.dictionary",
     "Document": "text.document",
     "FieldVerdict": "scrapers.verifying",
     "Finding": "ranking.findings",
     "Fix": "scrapers.repairing",
     "Fixes": "scrapers.repairing",
     "History": "watching.history",
-    "Hit": "ranking.relevance.hits",
+    "Hit": "filtering.hits",
     "OddRow": "scrapers.verifying",
     "OutliersError": "errors",
     "Profile": "scrapers.verifying",

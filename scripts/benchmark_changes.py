@@ -17,7 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from outliers.text.content import Body
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
 from outliers.watching.changes import Memory, Snapshot, judge, take_snapshot
 
 EDITS_PER_KIND = 25

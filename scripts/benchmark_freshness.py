@@ -17,7 +17,7 @@ from statistics import fmean
 from outliers.jobs.freshness import Settings, survey
 from outliers.jobs.histories import Histories
 from outliers.text.content import Body
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
 from outliers.watching.history import history
 
 ROOT = Path(__file__).parents[1]

@@ -19,7 +19,7 @@ import wordfreq
 from benchmark_text import rows_of
 from fit_language import declarations, word_lists
 
-from outliers.text.language import MODEL_FILE, UNKNOWN, detect_language
+from outliers.text.words.language import MODEL_FILE, UNKNOWN, detect_language
 
 POOLS = {"ru_news": "ru", "sv_web_genres": "sv", "turkish": "tr", "zh_reviews": "zh"}
 POOLS |= dict.fromkeys(["bbc", "dbpedia", "newsgroups", "recipes", "reddit", "resumes"], "en")

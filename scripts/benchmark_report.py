@@ -16,9 +16,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from outliers.cli.rank import write_report
 from outliers.jobs.ranking import load_domain, rank_documents
 from outliers.ranking.options import RankOptions
-from outliers.reports.ranking_page import write_ranking_page
 from outliers.sources.loading import Documents
 
 SEARCH = "search.value = '{}'; search.dispatchEvent(new Event('input'))"
@@ -51,7 +51,7 @@ def time_writing(corpus: Path, report: Path) -> None:
     started = time.process_time()
     outcome = rank_documents(documents, load_domain(None, None, options), options)
     ranked = time.process_time()
-    write_ranking_page(outcome, documents, report)
+    write_report(outcome, documents, report)
     print(outcome.ranking)
     print(f"ranking: {ranked - started:.1f} s of CPU")
     print(f"report: {time.process_time() - ranked:.1f} s of CPU")

@@ -25,16 +25,16 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from outliers.jobs.encoder import load_encoder
+from outliers.filtering import matches, odds
+from outliers.filtering.bags import Bags, count_bags
+from outliers.filtering.hits import Passage
+from outliers.jobs.dictionary import Dictionary, contents_of
 from outliers.jobs.filtering import filter_results
-from outliers.ranking.dictionary.contents import Dictionary, contents_of
 from outliers.ranking.options import DEFAULT_MODEL
-from outliers.ranking.relevance import matches, odds
-from outliers.ranking.relevance.bags import Bags, count_bags
-from outliers.ranking.relevance.hits import Passage
+from outliers.runtime.encoder import load_encoder
 from outliers.sources.search.entries import entry_of
 from outliers.sources.settings import Columns
-from outliers.text.analyzer import Analyzer
+from outliers.text.words.analyzer import Analyzer
 
 ENGLISH = Analyzer.of("en")
 DRAWS = 5

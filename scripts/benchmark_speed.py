@@ -25,12 +25,12 @@ import psutil
 from ranking_data import pool_tasks, read_jsonl
 
 from outliers import Dictionary, rank
-from outliers.text.frequencies import word_frequencies
+from outliers.text.words.frequencies import word_frequencies
 
 HERE = Path(__file__).parent
 OUTLIERS = [sys.executable, "-m", "outliers"]
 DOCUMENTATION_PAGES = 3500
-MOST_PAGE_BYTES = 200_000
+MAX_PAGE_BYTES = 200_000
 
 
 class Cost(NamedTuple):
@@ -78,9 +78,7 @@ def pipelines(data: Path, docs: Path, folder: Path, with_models: bool) -> None:
     for number, row in enumerate(read_jsonl(data / "pages.jsonl.gz")):
         (folder / f"web-{number}.html").write_text(row["html"], encoding="utf-8", errors="replace")
     pages = [
-        p
-        for p in sorted(docs.rglob("*.html"))
-        if p.is_file() and p.stat().st_size < MOST_PAGE_BYTES
+        p for p in sorted(docs.rglob("*.html")) if p.is_file() and p.stat().st_size < MAX_PAGE_BYTES
     ]
     for number, path in enumerate(random.Random(0).sample(pages, DOCUMENTATION_PAGES)):
         (folder / f"doc-{number}.html").write_bytes(path.read_bytes())

@@ -17,7 +17,7 @@ from typing import Any
 from benchmark_text import rows_of
 
 from outliers.text.content import Body
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
 
 TUNED_POOLS = ("bbc", "recipes", "reddit", "resumes", "ru_news", "turkish", "zh_reviews")
 MODEL_WRITTEN = Path(__file__).with_name("held_out_stand_ins.txt")

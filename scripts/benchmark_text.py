@@ -20,7 +20,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.content import Body, Extract
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
 
 TIMED_DOCS = 3500
 

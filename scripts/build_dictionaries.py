@@ -14,14 +14,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from outliers import Dictionary, Document
-from outliers.ranking.dictionary.contents import Entry, LengthIndex, contents_of
+from outliers.jobs.dictionary import contents_of
+from outliers.ranking.dictionary.contents import Entry, LengthIndex
 from outliers.ranking.dictionary.file import write_dictionary
 
 FOLDER = Path(__file__).parent.parent / "dictionaries"
 # A word that few examples share may be somebody's name or street.
-LEAST_DOCUMENTS = 6
-MOST_TERMS = 2400
-MOST_FORMS = 1800
+MIN_DOCUMENTS = 6
+MAX_TERMS = 2400
+MAX_FORMS = 1800
 PAGES_A_SITE = 100
 
 BBC = "BBC News articles of 2004 and 2005 (Greene and Cunningham, 2006)"
@@ -64,7 +65,7 @@ def manual_texts(docs: Path) -> list[str]:
 
 
 def commonest(entries: Iterable[Entry], most: int) -> LengthIndex:
-    shared = [entry for entry in entries if entry.documents >= LEAST_DOCUMENTS]
+    shared = [entry for entry in entries if entry.documents >= MIN_DOCUMENTS]
     return LengthIndex(sorted(shared, key=lambda entry: (-entry.documents, entry.stem))[:most])
 
 
@@ -72,9 +73,9 @@ def build(name: str, texts: list[str], subject: str, origin: str) -> None:
     contents = contents_of(Dictionary.build(texts, language="en"))
     about = (
         f"{subject}.\nBuilt by scripts/build_dictionaries.py from {contents.examples} {origin}.\n"
-        f"It holds counts only, of the commonest terms that {LEAST_DOCUMENTS} or more of them use."
+        f"It holds counts only, of the commonest terms that {MIN_DOCUMENTS} or more of them use."
     )
-    terms, forms = commonest(contents.terms, MOST_TERMS), commonest(contents.forms, MOST_FORMS)
+    terms, forms = commonest(contents.terms, MAX_TERMS), commonest(contents.forms, MAX_FORMS)
     path = FOLDER / f"{name}.txt"
     write_dictionary(contents._replace(terms=terms, forms=forms, about=about), path)
     print(f"{path.name}: {len(terms):,} terms, {path.stat().st_size // 1000} KB")

@@ -11,9 +11,9 @@ from ranking_data import read_jsonl, read_pool
 from sklearn.linear_model import LogisticRegression
 
 from outliers.ranking.kinds import GENRES, Genres
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import count_terms, document_frequencies, unit_rows
-from outliers.text.tokens import tokenize
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import count_terms, document_frequencies, unit_rows
+from outliers.text.words.tokens import tokenize
 
 # By pool, the genre of each class, or of all.
 FROM_POOLS = {

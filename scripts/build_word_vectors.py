@@ -13,12 +13,12 @@ import wordfreq
 from ranking_data import read_jsonl
 
 from outliers import Document
-from outliers.jobs.encoder import load_encoder
 from outliers.ranking.options import DEFAULT_MODEL
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import count_terms
-from outliers.text.tokens import tokenize
-from outliers.text.word_vectors import TABLE, save_table, unit
+from outliers.runtime.encoder import load_encoder
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import count_terms
+from outliers.text.words.tokens import tokenize
+from outliers.text.words.vectors import TABLE, save_table, unit
 
 STEMS = 60_000
 DIMENSIONS = 128

@@ -1,4 +1,4 @@
-"""Fit the language detector, and write outliers/text/language_model.npy.
+"""Fit the language detector, and write outliers/text/words/language_model.npy.
 
     python scripts/fit_language.py UDHR_FOLDER
 
@@ -25,7 +25,7 @@ from scipy import sparse, special
 from selectolax.lexbor import LexborHTMLParser
 
 from outliers.errors import OutliersError
-from outliers.text.language import HASH_BITS, MODEL_FILE, UNKNOWN, language_code, ngram_hashes
+from outliers.text.words.language import HASH_BITS, MODEL_FILE, UNKNOWN, language_code, ngram_hashes
 
 DIMENSIONS = 24
 STEPS = 2200

@@ -19,13 +19,13 @@ from ranking_data import SITES, Task, read_pool
 from ranking_model import Example, fit_model
 from ranking_training import ENGLISH_POOLS, OTHER_POOLS, Drawer
 
-from outliers.jobs.local_batches import read_locally
 from outliers.jobs.ranking import load_domain, task_of
 from outliers.ranking.kinds import Kinds, read_kinds
 from outliers.ranking.methods.adaptive.fitting import evidence_of, sample_of
 from outliers.ranking.methods.adaptive.model import MAX_FEATURE, WEIGHTS, Model
 from outliers.ranking.methods.sampled import training_of
 from outliers.ranking.options import RankOptions
+from outliers.runtime.local_batches import read_locally
 
 SEEDS = 24
 SEMANTIC_SEEDS = 10

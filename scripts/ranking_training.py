@@ -19,8 +19,8 @@ from ranking_data import SITES, Task, read_folder, read_jsonl, read_pool, read_s
 
 from outliers import Dictionary, Document
 from outliers.ranking import kinds
-from outliers.text.frequencies import word_frequencies
-from outliers.text.words import split_words
+from outliers.text.words.frequencies import word_frequencies
+from outliers.text.words.splitting import split_words
 
 ENGLISH_POOLS = (
     *("bbc", "complaints", "dbpedia", "legal_pages", "newsgroups"),

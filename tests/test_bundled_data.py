@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from outliers import Dictionary, load
-from outliers.ranking.dictionary.contents import contents_of
+from outliers.jobs.dictionary import contents_of
 from outliers.ranking.dictionary.file import bundled_dictionaries
 
 CORPORA = Path(__file__).parents[1] / "corpora"

@@ -3,6 +3,8 @@
 import ast
 import subprocess
 import sys
+from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -12,22 +14,26 @@ import outliers
 PACKAGE = Path(outliers.__file__).parent
 LAYERS = [
     {"errors", "files", "extras", "phrases", "cores"},
-    *({name} for name in ["text", "ranking", "sources", "scrapers", "watching", "store", "jobs"]),
+    *({name} for name in ["text", "ranking", "filtering", "evaluation", "sources", "scrapers"]),
+    *({name} for name in ["watching", "store", "runtime", "jobs"]),
     {"reports"},
     {"cli", "scrapy", "__main__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
-PURE = {"text", "ranking", "scrapers", "watching"}
-# `Dictionary.build` is a whole job that the public interface hangs on a plain value.
-UPWARD = {("ranking/dictionary/contents.py", "outliers.jobs.dictionaries")}
+PURE = {"text", "ranking", "filtering", "evaluation", "scrapers", "watching"}
+SLOW_TO_LOAD = {"sqlite3", "subprocess", "multiprocessing", "ssl"}
+TREES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): (
+        ast.parse(path.read_text(encoding="utf-8"))
+    )
+    for path in sorted(PACKAGE.rglob("*.py"))
+    if path != PACKAGE / "__init__.py"
+}
 
 
 def modules():
-    for path in sorted(PACKAGE.rglob("*.py")):
-        name = path.relative_to(PACKAGE).as_posix()
-        if name != "__init__.py":
-            tree = ast.parse(path.read_text(encoding="utf-8"))
-            yield name, name.split("/")[0].removesuffix(".py"), list(ast.walk(tree))
+    for name, tree in TREES.items():
+        yield name, name.split(".")[1], list(ast.walk(tree))
 
 
 def imports(nodes):
@@ -35,17 +41,48 @@ def imports(nodes):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
+            named = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from {name if name in TREES else node.module for name in named}
+
+
+@cache
+def libraries_loaded_by(name):
+    """The modules from outside the package that importing this one loads."""
+    if name not in TREES:
+        return {name}
+    return set().union(*map(libraries_loaded_by, imports(TREES[name].body)))
 
 
 def test_imports_run_one_way():
-    upward = {
+    assert not {
         (name, imported)
         for name, layer, nodes in modules()
         for imported in imports(nodes)
         if imported.startswith("outliers.") and LEVELS[imported.split(".")[1]] > LEVELS[layer]
     }
-    assert upward == UPWARD
+
+
+def test_no_imports_form_a_circle_even_inside_functions_or_for_types():
+    graph = {name: set(imports(nodes)) for name, _, nodes in modules()}
+    assert set(TopologicalSorter(graph).static_order()) >= set(TREES)
+
+
+def test_an_import_stands_inside_a_function_only_to_put_off_a_library():
+    def puts_off_a_library(name, imported):
+        extra = libraries_loaded_by(imported) - libraries_loaded_by(name)
+        return imported not in TREES or any(
+            library.split(".")[0] not in sys.stdlib_module_names or library in SLOW_TO_LOAD
+            for library in extra
+        )
+
+    assert not {
+        (name, imported)
+        for name, _, nodes in modules()
+        for function in nodes
+        if isinstance(function, ast.FunctionDef)
+        for imported in imports(ast.walk(function))
+        if not puts_off_a_library(name, imported)
+    }
 
 
 def test_pure_packages_do_no_io_and_only_the_edge_prints():

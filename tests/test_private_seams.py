@@ -9,7 +9,7 @@ import wordfreq
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from outliers.sources.http.connections import POOLS
-from outliers.text.frequencies import word_frequencies
+from outliers.text.words.frequencies import word_frequencies
 
 
 @pytest.mark.parametrize("connection", [HTTPConnection, HTTPSConnection])

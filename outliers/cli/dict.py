@@ -8,12 +8,13 @@ from outliers.cli.rank_options import JOBS_OPTION, LANGUAGE_OPTION, shown_readin
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.files import require_apart
+from outliers.jobs.dictionary import Dictionary, contents_of, dictionary_of
 from outliers.phrases import counted
-from outliers.ranking.dictionary.contents import Dictionary, contents_of
 from outliers.ranking.dictionary.file import bundled_dictionaries
 from outliers.ranking.options import EXTRACTS
 from outliers.reports.dictionaries import print_catalogue, print_dictionary
 from outliers.reports.terminal import remark
+from outliers.text.batches import Reading
 from outliers.text.content import Extract
 
 _FORMAT = format_option("table", "json")
@@ -77,8 +78,7 @@ def build(
     Example:
       outliers dict build good-urls.txt -o mine.txt
     """
-    from outliers.jobs.dictionaries import build_dictionary
-    from outliers.text.batches import Reading
+    from outliers.jobs.dictionary_building import build_dictionary
 
     require_apart(output, source)
     built = build_dictionary(
@@ -89,12 +89,13 @@ def build(
         min_documents=min_documents,
         about=about,
     )
-    built.dictionary.save(output)
+    dictionary = dictionary_of(built.contents)
+    dictionary.save(output)
     for skip in built.examples.skipped:
         remark(f"skipped {skip.id} ({skip.kind}): {skip.reason}")
     if left_out := len(built.examples.ranked) - len(built.rows):
         remark(f"Left out {left_out:,} as copies or as pages in another language.")
-    terms, examples = counted(len(built.dictionary), "term"), counted(len(built.rows), "example")
+    terms, examples = counted(len(dictionary), "term"), counted(len(built.rows), "example")
     remark(f"Saved {terms} from {examples} to {output}.")
 
 

@@ -7,6 +7,7 @@ import click
 from click.core import ParameterSource
 
 from outliers.cli.bundling import choice
+from outliers.cli.filter import command as filter_command
 from outliers.cli.filter_options import SearchChoices, search_options
 from outliers.cli.output_options import REPORT_OPTION, format_option
 from outliers.cli.rank_options import (
@@ -23,6 +24,10 @@ from outliers.ranking.methods import METHODS
 from outliers.ranking.options import DEFAULT_MODEL
 from outliers.reports.evaluation import FORMATS, print_evaluation
 from outliers.reports.terminal import with_progress
+from outliers.runtime.spool import Spool
+from outliers.sources.label_matching import match_labels
+from outliers.sources.labels import read_labels
+from outliers.sources.qrels import read_qrels
 
 if TYPE_CHECKING:
     from outliers.jobs.evaluation import Evaluation, Method
@@ -151,10 +156,7 @@ def command(form: str, report: str | None, **given: Any) -> None:
 def _of_rankings(task: Task) -> "Measured":
     from outliers.jobs.evaluation import evaluate
     from outliers.jobs.experiments import run_experiments
-    from outliers.jobs.spool import Spool
     from outliers.reports.scorecards import ranking_scorecard
-    from outliers.sources.label_matching import match_labels
-    from outliers.sources.labels import read_labels
 
     if not task.labels:
         raise click.UsageError("Give --labels FILE, or --qrels FILE for search results.")
@@ -175,7 +177,6 @@ def _of_rankings(task: Task) -> "Measured":
 def _of_searches(task: Task) -> "Measured":
     from outliers.jobs.search_evaluation import evaluate_searches
     from outliers.reports.scorecards import search_scorecard
-    from outliers.sources.qrels import read_qrels
 
     _refuse_options_that_filter_lacks()
     if len(task.source) > 1:
@@ -188,8 +189,6 @@ def _of_searches(task: Task) -> "Measured":
 
 
 def _refuse_options_that_filter_lacks() -> None:
-    from outliers.cli.filter import command as filter_command
-
     context = click.get_current_context()
     allowed = {"--qrels", "--report", *(option.opts[0] for option in filter_command.params)}
     for option in context.command.params:

@@ -19,6 +19,7 @@ from outliers.cli.source_options import Sources, source_options
 from outliers.reports.hits import FORMATS, SELECTIONS, print_hits
 from outliers.reports.terminal import remark
 from outliers.sources.search.entries import Results
+from outliers.sources.search.searxng import search_searxng
 
 _SEARXNG_PAGES = 3
 _CUT_OPTIONS = [
@@ -99,8 +100,6 @@ def _read(
     searxng: str | None,
     searxng_pages: int | None,
 ) -> Results:
-    from outliers.sources.search.searxng import search_searxng
-
     if results is not None and searxng is None:
         if searxng_pages:
             raise click.UsageError("--searxng-pages goes with --searxng.")

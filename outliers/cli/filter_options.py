@@ -11,6 +11,9 @@ from outliers.errors import OutliersError
 from outliers.phrases import listed
 from outliers.reports.terminal import with_progress
 from outliers.sources.http.addresses import has_scheme
+from outliers.sources.search.pages import with_pages
+from outliers.sources.search.reading import join_replies, read_results
+from outliers.sources.search.topics import read_queries, topic_of
 
 if TYPE_CHECKING:
     from outliers.sources.search.entries import Results
@@ -24,8 +27,6 @@ class SearchChoices:
     fetch: bool
 
     def open(self, name: str, sources: Sources) -> "Results":
-        from outliers.sources.search.reading import read_results
-
         if has_scheme(name):
             raise OutliersError(f"{name} is a URL; give a saved reply, or use --searxng")
         documents = sources.open(self.documents) if self.documents else None
@@ -35,7 +36,6 @@ class SearchChoices:
         self, results: "Results", sources: Sources, engine: str | None = None
     ) -> "Results":
         """Give each search its query and, if asked, its pages. `engine` is where it just ran."""
-        from outliers.sources.search.pages import with_pages
 
         results = self._with_queries(results)
         entries = [entry for search in results.searches for entry in search.entries]
@@ -52,9 +52,6 @@ class SearchChoices:
         return results
 
     def _with_queries(self, results: "Results") -> "Results":
-        from outliers.sources.search.reading import join_replies
-        from outliers.sources.search.topics import read_queries, topic_of
-
         searches = join_replies(results, one_query=bool(self.query)).searches
         if self.query is not None:
             if results.shape == "trec" and len(searches) > 1:

@@ -12,7 +12,11 @@ from outliers.cli.output_options import REPORT_OPTION, format_option, refuse_oth
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.watch.options import STORE_OPTION, duration, time_from
 from outliers.files import require_apart, write_text
+from outliers.jobs.page_names import stem_of
+from outliers.reports.data import print_json, write_csv
 from outliers.reports.terminal import remark, with_progress
+from outliers.watching.changes import IgnoreRules, check_selector
+from outliers.watching.freshness.effort import Weights
 
 if TYPE_CHECKING:
     from outliers.jobs.freshness import Settings, Survey
@@ -96,9 +100,7 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
     """
     from outliers.jobs.freshness import survey
     from outliers.jobs.histories import Histories
-    from outliers.jobs.page_names import stem_of
     from outliers.store.database import store_path
-    from outliers.watching.changes import IgnoreRules, check_selector
 
     inputs = [*source, str(store_path(options["store_file"]))]
     inputs += filter(None, [options["links"], options["claims"]])
@@ -127,7 +129,6 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
 
 def _settings(options: dict[str, Any], now: datetime) -> "Settings":
     from outliers.jobs.freshness import Settings
-    from outliers.watching.freshness.effort import Weights
 
     if (options["copy_from"] is None) != (options["tolerance"] is None):
         raise click.UsageError("--copy-from and --tolerance go together.")
@@ -176,7 +177,6 @@ def _write_files(result: "Survey", options: dict[str, Any]) -> None:
 
 def _print(result: "Survey", options: dict[str, Any]) -> None:
     from outliers.reports import freshness
-    from outliers.reports.data import print_json, write_csv
 
     if options["form"] == "json":
         print_json(freshness.survey_json(result))

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from outliers.errors import OutliersError
+from outliers.reports.terminal import plain, remark
 
 # Each is `command` in the module of the same name.
 COMMANDS = {
@@ -121,8 +122,6 @@ def _closed_pipe() -> int:
 
 
 def _fail(message: str, arguments: list[str]) -> int:
-    from outliers.reports.terminal import plain, remark
-
     if "--nagios" in arguments:
         print("OUTLIERS UNKNOWN:", plain(message).replace("|", "¦"))
         return NAGIOS_UNKNOWN

@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 
 from outliers.cli.bundling import Option, choice
+from outliers.reports.notifications import check_notify_url
+from outliers.sources.tables.reading import TABLE_SUFFIXES
 
 _OTHER_SUFFIXES = {".txt", ".toml", ".xml", ".warc", ".gz", ".sqlite", ".py"}
 
@@ -19,7 +21,6 @@ def refuse_other_suffixes(*endings: str) -> Callable[..., str | None]:
         if suffix in endings or not path.is_file():
             return name
         from outliers.sources.local import PAGE_SUFFIXES
-        from outliers.sources.tables.reading import TABLE_SUFFIXES
 
         if suffix in PAGE_SUFFIXES | TABLE_SUFFIXES | _OTHER_SUFFIXES:
             raise click.BadParameter(f"it would replace {name}; end the name in {endings[0]}.")
@@ -57,8 +58,6 @@ def notify_option(lead: str = "Unless all is ok, tell") -> Option:
 def _checked_targets(
     ctx: click.Context, option: click.Parameter, urls: tuple[str, ...]
 ) -> tuple[str, ...]:
-    from outliers.reports.notifications import check_notify_url
-
     for url in urls:
         check_notify_url(url)
     return tuple(dict.fromkeys(urls))

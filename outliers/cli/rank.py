@@ -21,10 +21,13 @@ from outliers.cli.rank_options import (
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.errors import OutliersError
-from outliers.files import require_apart
+from outliers.files import PathLike, require_apart
+from outliers.jobs.checking import apply_accepted, faults, ids_to_drop, read_accepted
 from outliers.phrases import counted, listed
 from outliers.reports.ranking import FORMATS, SELECTIONS, print_pairs, print_ranking
 from outliers.reports.terminal import remark
+from outliers.sources.cleaning import check_cleanable, write_cleaned
+from outliers.sources.sitemaps import may_be_sitemap
 
 if TYPE_CHECKING:
     from outliers.jobs.ranking import Outcome
@@ -83,7 +86,6 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
       outliers rank https://example.org/ --crawl --report audit.html
       outliers rank corpus.jsonl --clean kept.jsonl
     """
-    from outliers.jobs.audit import apply_accepted, faults, read_accepted
 
     output = Output(**given)
     documents = sources.open(source)
@@ -93,9 +95,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
     with _ranked(documents, choices, sources, output.cluster) as outcome:
         ranking = apply_accepted(outcome.ranking, accepted)
         if output.report:
-            from outliers.reports.ranking_page import write_ranking_page
-
-            write_ranking_page(replace(outcome, ranking=ranking), documents, output.report)
+            write_report(replace(outcome, ranking=ranking), documents, output.report)
         if output.clean:
             _clean(ranking, documents, output.clean, output)
         if output.pairs:
@@ -112,8 +112,6 @@ def _check_outputs(output: Output, documents: "Documents", inputs: list[str | No
     if (output.drop_skipped or output.drop_copies) and not output.clean:
         raise click.UsageError("--drop-skipped and --drop-copies go with --clean.")
     if output.clean:
-        from outliers.sources.cleaning import check_cleanable
-
         check_cleanable(documents, output.clean)
     if (
         output.report
@@ -127,8 +125,7 @@ def _check_outputs(output: Output, documents: "Documents", inputs: list[str | No
 
 def _check_several(documents: "Documents") -> None:
     """A lone page or text was surely meant as a site or as a list."""
-    from outliers.ranking.requirements import LEAST_INPUTS
-    from outliers.sources.sitemaps import may_be_sitemap
+    from outliers.ranking.requirements import MIN_INPUTS
 
     source, *others = documents.sources
     if others or documents.settings.crawl or may_be_sitemap(source.name):
@@ -136,7 +133,7 @@ def _check_several(documents: "Documents") -> None:
     if source.kind in _TO_GET_MORE:
         raise OutliersError(
             f"{source.file.label if source.file else source.name} is one document, but an outlier "
-            f"shows only beside others; give at least {LEAST_INPUTS}: {_TO_GET_MORE[source.kind]}"
+            f"shows only beside others; give at least {MIN_INPUTS}: {_TO_GET_MORE[source.kind]}"
         )
 
 
@@ -147,8 +144,8 @@ def _ranked(
     """A cluster holds the batches only while it is connected, and reports still read them."""
     domain, options = choices.domain(sources), choices.options
     if cluster:
-        from outliers.jobs.cluster import read_on_cluster
         from outliers.jobs.ranking import rank_batches
+        from outliers.runtime.cluster import read_on_cluster
 
         with read_on_cluster(cluster, documents, options.reading) as batches:
             yield rank_batches(batches, domain, options)
@@ -158,10 +155,16 @@ def _ranked(
         yield rank_documents(shown_reading(documents), domain, options)
 
 
-def _clean(ranking: "Ranking", documents: "Documents", target: str, output: Output) -> None:
-    from outliers.jobs.audit import ids_to_drop
-    from outliers.sources.cleaning import write_cleaned
+def write_report(outcome: "Outcome", documents: "Documents", path: PathLike) -> None:
+    from outliers.jobs.exhibits import gather_exhibits
+    from outliers.reports.ranking_page import findings_shown, write_ranking_page
 
+    exhibits = gather_exhibits(findings_shown(outcome.ranking), documents, outcome.analyzer)
+    names = [source.file.label if source.file else source.name for source in documents.sources]
+    write_ranking_page(outcome, exhibits, names, path)
+
+
+def _clean(ranking: "Ranking", documents: "Documents", target: str, output: Output) -> None:
     drop = ids_to_drop(ranking, skipped=output.drop_skipped, copies=output.drop_copies)
     kept, dropped = write_cleaned(documents, drop, target)
     remark(f"Wrote {counted(kept, 'row')} to {target} and dropped {dropped:,}.")

@@ -56,7 +56,7 @@ def command(
     if language and not terms:
         raise click.UsageError("--language goes with --terms.")
     if language:
-        from outliers.text.language import language_code
+        from outliers.text.words.language import language_code
 
         language = language_code(language)
     opened = sources.open(source)
@@ -91,8 +91,8 @@ def _rows(
 
 
 def _terms_of(content: Content, language: str | None) -> Row:
-    from outliers.text.analyzer import Analyzer
-    from outliers.text.language import commonest_language, detect_language
+    from outliers.text.words.analyzer import Analyzer
+    from outliers.text.words.language import commonest_language, detect_language
 
     language = language or commonest_language([detect_language(content.text)])
     return {"language": language, "terms": Analyzer.of(language).terms(content.text)}

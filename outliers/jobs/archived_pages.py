@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from outliers.sources.warc import read_captures
 from outliers.text.content import Body
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 _NOT_PAGES = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript")
 

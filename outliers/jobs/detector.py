@@ -10,14 +10,14 @@ import numpy as np
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
-from outliers.jobs.local_batches import as_documents, grouped
+from outliers.jobs.dictionary import Dictionary
 from outliers.jobs.ranking import load_domain, rank_documents
 from outliers.ranking.collection import strip_template
-from outliers.ranking.dictionary.contents import Dictionary
 from outliers.ranking.languages import are_foreign
 from outliers.ranking.methods.sampled import foreign_score, score_rows
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scores import DECIMALS
+from outliers.runtime.local_batches import as_documents, grouped
 from outliers.sources.tables.rows import is_blank
 from outliers.text.batches import Batch, read_batch
 from outliers.text.document import Document

@@ -9,12 +9,12 @@ from itertools import islice
 import numpy as np
 
 from outliers.errors import OutliersError
+from outliers.evaluation.measures import Confusion, Curve
 from outliers.jobs.ranking import load_domain, rank_documents
-from outliers.jobs.spool import Spool
 from outliers.ranking.findings import Ranking
-from outliers.ranking.measures import Confusion, Curve
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Domain
+from outliers.runtime.spool import Spool
 from outliers.sources.label_matching import Truth
 from outliers.text.document import Document
 

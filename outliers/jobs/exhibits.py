@@ -9,10 +9,10 @@ from outliers.errors import OutliersError
 from outliers.ranking.findings import Finding
 from outliers.sources.loading import Documents
 from outliers.sources.rereading import read_again
-from outliers.text.analyzer import Analyzer
 from outliers.text.content import Body
 from outliers.text.document import content_of, origin_of
-from outliers.text.passages import Piece, telling_passage
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.passages import Piece, telling_passage
 
 
 @dataclass(frozen=True)

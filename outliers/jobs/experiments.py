@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from outliers.errors import OutliersError
 from outliers.jobs.evaluation import Evaluation, Method
-from outliers.jobs.spool import Spool
+from outliers.runtime.spool import Spool
 
 # Each trial's relevant documents and outliers, and how many of those the paper found.
 _SIZES = {

@@ -6,21 +6,22 @@ from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
+from outliers.filtering.hits import Hit, Passage
+from outliers.filtering.judging import judge, kept_of
+from outliers.jobs.dictionary import Dictionary
 from outliers.jobs.ranking import Inputs, load_domain, rank_documents
-from outliers.ranking.dictionary.contents import Dictionary, typed_contents
+from outliers.ranking.dictionary.contents import typed_contents
 from outliers.ranking.options import RankOptions
-from outliers.ranking.relevance.hits import Hit, Passage
-from outliers.ranking.relevance.judging import judge, kept_of
 from outliers.ranking.scorers import Domain
 from outliers.sources.search.engines import is_complaint, is_reply, read_reply
 from outliers.sources.search.entries import Search, entry_of
 from outliers.sources.settings import Columns
 from outliers.text.document import Document
-from outliers.text.terminal_codes import without_terminal_codes
-from outliers.text.words import split_words
+from outliers.text.formats.terminal_codes import without_terminal_codes
+from outliers.text.words.splitting import split_words
 
-MOST_RESULTS = 100_000
-LONGEST_QUERY = 10_000
+MAX_RESULTS = 100_000
+MAX_QUERY_LENGTH = 10_000
 
 
 def filter_results(
@@ -99,13 +100,13 @@ def _require_judgeable(search: Search, domain: Domain) -> None:
         raise OutliersError(
             f"nothing to judge {subject} by; give a query, a dictionary or examples"
         )
-    if len(search.query) > LONGEST_QUERY:
+    if len(search.query) > MAX_QUERY_LENGTH:
         raise OutliersError(
-            f"the query has over {LONGEST_QUERY:,} characters; give a long text as an example"
+            f"the query has over {MAX_QUERY_LENGTH:,} characters; give a long text as an example"
         )
-    if len(search.entries) > MOST_RESULTS:
+    if len(search.entries) > MAX_RESULTS:
         raise OutliersError(
-            f"one search may have {MOST_RESULTS:,} results, not {len(search.entries):,}; "
+            f"one search may have {MAX_RESULTS:,} results, not {len(search.entries):,}; "
             "use rank for a corpus"
         )
 

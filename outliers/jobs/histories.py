@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
+from outliers.jobs.archived_pages import archived_pages
+from outliers.jobs.watch.names import each_once, find_pages
 from outliers.phrases import counted
 from outliers.sources.dated_files import copies_by_page
 from outliers.sources.git_history import ENDINGS, Repository, Revision
 from outliers.sources.http.addresses import looks_like_url
 from outliers.store.opening import Store, open_store
 from outliers.text.content import Body
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 from outliers.watching.changes import IgnoreRules, Memory, Snapshot, take_snapshot
 from outliers.watching.freshness.authored import authored_snapshot
 from outliers.watching.freshness.claims import Claim, claim
@@ -105,8 +107,6 @@ class Histories:
             yield self._of_bodies(id, [(copy.time, Body(copy.path)) for copy in copies])
 
     def _in_archives(self, paths: list[Path]) -> Iterator[Trail]:
-        from outliers.jobs.archived_pages import archived_pages
-
         for url, captures, last_modified in archived_pages(paths) if paths else ():
             dated = [(time, body) for time, body in captures if isinstance(body, Body)]
             if dated:
@@ -118,8 +118,6 @@ class Histories:
                 yield Trail(url, (), trouble=problem)
 
     def _in_store(self, names: list[str]) -> Iterator[Trail]:
-        from outliers.jobs.watch.names import each_once, find_pages
-
         with open_store(self.store_file) as store:
             pages = []
             for name in names:

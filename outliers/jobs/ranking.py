@@ -6,10 +6,9 @@ from importlib import import_module
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
-from outliers.jobs.local_batches import read_locally
+from outliers.jobs.dictionary import Dictionary, contents_of
 from outliers.phrases import counted
 from outliers.ranking.collection import Batches, Collection
-from outliers.ranking.dictionary.contents import Dictionary, contents_of
 from outliers.ranking.findings import Ranking
 from outliers.ranking.languages import foreign_pages
 from outliers.ranking.options import DEFAULT_MODEL, RankOptions
@@ -20,10 +19,12 @@ from outliers.ranking.requirements import (
     why_skipped,
 )
 from outliers.ranking.scorers import Domain
-from outliers.ranking.scores import Scores, Task
-from outliers.text.analyzer import Analyzer, Engine
+from outliers.ranking.scores import Choices, Scores, Task
+from outliers.ranking.verdicts import rank_scores
+from outliers.runtime.local_batches import read_locally
 from outliers.text.content import Extract
 from outliers.text.document import Document
+from outliers.text.words.analyzer import Analyzer, Engine
 
 Inputs = Iterable[Document | str]
 
@@ -86,7 +87,7 @@ def load_domain(
         raise OutliersError("a dictionary and examples both say what belongs; give one of them")
     encode = None
     if options.algorithm.uses_encoder:
-        from outliers.jobs.encoder import load_encoder
+        from outliers.runtime.encoder import load_encoder
 
         encode = load_encoder(options.model or DEFAULT_MODEL)
     if like is None:
@@ -96,7 +97,7 @@ def load_domain(
         requested_language(options.language, contents)
         return Domain(contents, encode)
 
-    from outliers.jobs.dictionaries import build_dictionary
+    from outliers.jobs.dictionary_building import build_dictionary
     from outliers.ranking.methods.sampled import SAMPLE_SIZE
 
     reading = replace(options.reading, title_repeats=0)
@@ -108,7 +109,7 @@ def load_domain(
     if examples.skipped:
         unread = counted(len(examples.skipped), "example")
         remarks = (f"{unread} could not be read{why_skipped(examples.skipped)}",)
-    return Domain(contents_of(built.dictionary), encode, embeddings, remarks)
+    return Domain(built.contents, encode, embeddings, remarks)
 
 
 def rank_documents(documents: Inputs, domain: Domain, options: RankOptions) -> Outcome:
@@ -122,8 +123,6 @@ def rank_documents(documents: Inputs, domain: Domain, options: RankOptions) -> O
 
 
 def rank_batches(batches: Batches, domain: Domain, options: RankOptions) -> Outcome:
-    from outliers.ranking.verdicts import rank_scores
-
     task = task_of(batches, domain, options)
     scores = options.algorithm.score(task)
     ranking = rank_scores(task.collection, scores, task.analyzer.language, options)
@@ -140,4 +139,10 @@ def task_of(batches: Batches, domain: Domain, options: RankOptions) -> Task:
     foreign = foreign_pages(collection, analyzer.language)
     if len(foreign) == len(collection.distinct):
         foreign = foreign[:0]
-    return Task(collection, foreign, analyzer, domain, options)
+    return Task(
+        collection,
+        foreign,
+        analyzer,
+        domain,
+        Choices(options.mixed, options.confidence, options.sensitivity),
+    )

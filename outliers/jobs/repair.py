@@ -28,7 +28,7 @@ from outliers.scrapers.verifying.profile_file import is_profile
 from outliers.sources.inputs import as_input
 from outliers.sources.records import read_records
 from outliers.text.document import Document
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 
 @dataclass(frozen=True)

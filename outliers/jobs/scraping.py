@@ -8,7 +8,7 @@ from typing import cast
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
-from outliers.jobs.spool import Spool
+from outliers.runtime.spool import Spool
 from outliers.scrapers.repairing.parsing.similarity import key_of
 from outliers.scrapers.scraping.field_paths import FieldPaths
 from outliers.scrapers.scraping.memory import RecipeMemory, save_memory
@@ -25,8 +25,8 @@ from outliers.scrapers.scraping.runs import ScrapeRun, judge_run
 from outliers.scrapers.selectors import parse_page, value_of
 from outliers.text.content import ReadError
 from outliers.text.document import Document, origin_of
-from outliers.text.loading import load_html
-from outliers.text.problems import Problem
+from outliers.text.formats.loading import load_html
+from outliers.text.pages.problems import Problem
 
 _MAX_SAMPLED_PAGES = 200
 _NOT_HTML = Problem("unsupported", "not an HTML page")

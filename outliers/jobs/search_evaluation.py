@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from outliers.errors import OutliersError
+from outliers.evaluation.measures import Confusion
+from outliers.evaluation.search_measures import ListMeasures
 from outliers.jobs.evaluation import Method
 from outliers.jobs.filtering import filter_search
 from outliers.phrases import listed, shortened
-from outliers.ranking.measures import Confusion
-from outliers.ranking.search_measures import ListMeasures
 from outliers.sources.qrels import Qrels
 from outliers.sources.search.entries import Search
 from outliers.sources.search.topics import topic_of

@@ -6,23 +6,23 @@ from pathlib import Path
 from outliers.errors import OutliersError
 from outliers.jobs.page_names import stem_of
 from outliers.sources.http import Fetcher, FetchSettings, Request
-from outliers.sources.sitemaps import MOST_BYTES, Sitemap, is_sitemap, parse_sitemap
+from outliers.sources.sitemaps import MAX_SITEMAP_BYTES, Sitemap, is_sitemap, parse_sitemap
 from outliers.text.content import ReadError
-from outliers.text.loading import load_bytes
+from outliers.text.formats.loading import load_bytes
 from outliers.watching.freshness.claims import Claim, claim
 
-MOST_PARTS = 1_000
+MAX_PARTS = 1_000
 
 
 def sitemap_claims(name: str) -> dict[str, list[Claim]]:
     """Read a sitemap or an index of them, from a file or a URL. The keys are addresses' stems."""
-    with Fetcher(FetchSettings(cache=None, max_bytes=MOST_BYTES)) as fetcher:
+    with Fetcher(FetchSettings(cache=None, max_bytes=MAX_SITEMAP_BYTES)) as fetcher:
         if re.match("https?://", name, re.IGNORECASE):
             first, is_public = _fetched(fetcher, Request(name))
         else:
             first, is_public = _parsed(Path(name), name), False
-        if len(first.sitemaps) > MOST_PARTS:
-            raise OutliersError(f"{name} lists more than {MOST_PARTS:,} sitemaps; name one")
+        if len(first.sitemaps) > MAX_PARTS:
+            raise OutliersError(f"{name} lists more than {MAX_PARTS:,} sitemaps; name one")
         dates = first.modified
         for url in first.sitemaps:
             dates |= _fetched(fetcher, Request(url, from_public=is_public))[0].modified

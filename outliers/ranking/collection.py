@@ -7,12 +7,12 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from outliers.ranking.home_pages import home_page_stand_ins
-from outliers.text.arrays import offsets_of
 from outliers.text.batches import Batch, Page, fingerprints_of
-from outliers.text.copies import near_copy_groups, signatures_of
 from outliers.text.document import Skipped
-from outliers.text.template import Template, learn_template
-from outliers.text.tokens import Tokens, joined
+from outliers.text.words.arrays import offsets_of
+from outliers.text.words.copies import near_copy_groups, signatures_of
+from outliers.text.words.template import Template, learn_template
+from outliers.text.words.tokens import Tokens, joined
 
 T = TypeVar("T")
 _LEAD_WORDS = 300

@@ -7,8 +7,8 @@ import numpy as np
 
 from outliers.text.batches import Page
 from outliers.text.document import Skipped
-from outliers.text.home_page import is_home_page
-from outliers.text.problems import Problem
+from outliers.text.pages.home_page import is_home_page
+from outliers.text.pages.problems import Problem
 
 _HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/?#]+)", re.I)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from outliers.ranking.collection import Collection
 from outliers.text.batches import Batch
-from outliers.text.frequencies import word_frequencies
-from outliers.text.language import UNKNOWN, commonest_language
-from outliers.text.lexicon import Lexicon
+from outliers.text.words.frequencies import word_frequencies
+from outliers.text.words.language import UNKNOWN, commonest_language
+from outliers.text.words.lexicon import Lexicon
 
-_LEAST_WORDS = 5
+_MIN_WORDS = 5
 _COMMON_WORD = 1e-4
 
 
@@ -38,7 +38,7 @@ def are_foreign(batch: Batch, rows: np.ndarray, language: str) -> np.ndarray:
             tokens.uses_of(_common_words(code)) / tokens.lengths for code in (language, other)
         )
         sure = (theirs > np.maximum(1.5 * ours, 0.2)) | (ours < 0.03)
-        foreign[detected == other] = sure & (tokens.lengths >= _LEAST_WORDS)
+        foreign[detected == other] = sure & (tokens.lengths >= _MIN_WORDS)
     return foreign
 
 

@@ -10,8 +10,8 @@ from outliers.ranking.methods import METHODS, Method
 from outliers.text.content import Extract
 
 if TYPE_CHECKING:
-    from outliers.text.analyzer import Engine
     from outliers.text.batches import Reading
+    from outliers.text.words.analyzer import Engine
 
 CONFIDENCES = (90, 95, 99)
 EXTRACTS = ("main", "all")

@@ -9,15 +9,15 @@ from outliers.phrases import counted, listed, shortened
 from outliers.ranking.collection import Collection
 from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.languages import collection_language
-from outliers.text.analyzer import Analyzer, Engine
 from outliers.text.document import Skipped
-from outliers.text.language import UNKNOWN, language_code, language_name
+from outliers.text.words.analyzer import Analyzer, Engine
+from outliers.text.words.language import UNKNOWN, language_code, language_name
 
 if TYPE_CHECKING:
-    from outliers.text.terms import Terms
+    from outliers.text.words.terms import Terms
 
-LEAST_INPUTS = 4
-_LEAST_SHARE_IN_LANGUAGE = 0.1
+MIN_INPUTS = 4
+_MIN_SHARE_IN_LANGUAGE = 0.1
 
 
 def require_enough(collection: Collection) -> None:
@@ -33,10 +33,10 @@ def require_enough(collection: Collection) -> None:
             f"{subject} of the {counted(inputs, 'input')} could be read"
             + why_skipped(collection.skipped)
         )
-    if inputs < LEAST_INPUTS:
+    if inputs < MIN_INPUTS:
         raise OutliersError(
             f"got {counted(inputs, 'document')}, but an outlier shows only beside others; "
-            f"give at least {LEAST_INPUTS}, and 15 or more for a sound ranking"
+            f"give at least {MIN_INPUTS}, and 15 or more for a sound ranking"
         )
 
 
@@ -70,7 +70,7 @@ def choose_analyzer(
         return Analyzer.of(requested or collection_language(collection), engine)
     detected = Counter(collection.pages[row].language for row in collection.distinct)
     in_language = detected[requested or UNKNOWN] + detected[UNKNOWN]
-    if not language and in_language < _LEAST_SHARE_IN_LANGUAGE * detected.total():
+    if not language and in_language < _MIN_SHARE_IN_LANGUAGE * detected.total():
         raise OutliersError(
             f"the dictionary is in {language_name(dictionary.analyzer.language)}, but the "
             f"documents are in {language_name(collection_language(collection))}; "

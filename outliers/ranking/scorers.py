@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from outliers.ranking.collection import Excerpt
 from outliers.ranking.dictionary.contents import Contents
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import Terms
+from outliers.text.words.analyzer import Analyzer
+
+if TYPE_CHECKING:
+    from outliers.text.words.terms import Terms
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 WORDS_HAD = 5
@@ -32,7 +34,7 @@ class Training:
     """A sample of a collection's distinct pages."""
 
     pages: Excerpt
-    terms: Terms
+    terms: "Terms"
     copies: np.ndarray
     """How many inputs each page stands for."""
     urls: list[str | None]

@@ -8,11 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from outliers.ranking.collection import Collection
-from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Clues, Domain, Fit
-from outliers.text.analyzer import Analyzer
+from outliers.text.words.analyzer import Analyzer
 
 DECIMALS = 4
+
+
+class Choices(NamedTuple):
+    """The options that a method itself reads."""
+
+    mixed: bool | None
+    confidence: int
+    sensitivity: float | None
 
 
 class Task(NamedTuple):
@@ -21,7 +28,7 @@ class Task(NamedTuple):
     """The distinct pages that are in another language."""
     analyzer: Analyzer
     domain: Domain
-    options: RankOptions
+    options: Choices
 
 
 @dataclass(frozen=True)

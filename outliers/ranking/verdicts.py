@@ -7,7 +7,7 @@ from outliers.ranking.findings import Finding, Ranking
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Clues
 from outliers.ranking.scores import Scores
-from outliers.text.language import language_name
+from outliers.text.words.language import language_name
 
 # Below the cut-off, only so many more findings name their words.
 _EXPLAINED_BEYOND = 25

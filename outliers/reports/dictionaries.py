@@ -6,8 +6,8 @@ from outliers.phrases import counted, listed
 from outliers.ranking.dictionary.contents import Contents, Entry
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, plain, print_table, remark
-from outliers.text.analyzer import Analyzer
-from outliers.text.language import language_name
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.language import language_name
 
 _WORDS_A_LENGTH = 8
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from outliers.evaluation.measures import Curve
+from outliers.evaluation.search_measures import RECALL_LEVELS, ListMeasures
 from outliers.files import PathLike
 from outliers.jobs.evaluation import Evaluation
 from outliers.jobs.experiments import Experiments, Trial
 from outliers.jobs.search_evaluation import SearchEvaluation
 from outliers.ranking.findings import Finding, Ranking
-from outliers.ranking.measures import Curve
-from outliers.ranking.search_measures import RECALL_LEVELS, ListMeasures
 from outliers.reports.axes import Axis
 from outliers.reports.charts import Dots, Line, Point, chart
 from outliers.reports.evaluation import SERIES_KEY, SERIES_TITLES, series_table

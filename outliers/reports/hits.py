@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from outliers.filtering.hits import Hit
 from outliers.phrases import counted, shortened
-from outliers.ranking.relevance.hits import Hit
 from outliers.reports.data import print_json, write_csv, write_jsonl
 from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.sources.search.engines import with_results

@@ -7,10 +7,10 @@ import numpy as np
 from markupsafe import Markup
 
 from outliers.phrases import counted, shortened
-from outliers.ranking.atlas import Atlas, Place
 from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.axes import Axis
 from outliers.reports.charts import Bar, Bars, Dots, Labels, Layer, VerticalRule, chart
+from outliers.reports.map.atlas import Atlas, Place
 from outliers.reports.terminal import plain
 
 _HEIGHT = 250

@@ -12,19 +12,18 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from outliers.files import PathLike
-from outliers.jobs.exhibits import Exhibit, gather_exhibits
+from outliers.jobs.exhibits import Exhibit
 from outliers.jobs.ranking import Outcome
 from outliers.phrases import listed, shortened
-from outliers.ranking.atlas import map_collection
 from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.data import to_json
+from outliers.reports.map.atlas import map_collection
 from outliers.reports.pages import web_link, write_page
 from outliers.reports.ranking_charts import map_chart, score_chart
 from outliers.reports.terminal import plain
-from outliers.sources.loading import Documents
 from outliers.text.document import Skipped
-from outliers.text.language import language_name
-from outliers.text.passages import Piece
+from outliers.text.words.language import language_name
+from outliers.text.words.passages import Piece
 
 MAX_CARDS = 200
 MAX_TABLE_ROWS = 250_000
@@ -51,18 +50,26 @@ class Card:
     copies: Sequence[Finding]
 
 
-def write_ranking_page(outcome: Outcome, documents: Documents, path: PathLike) -> None:
+def findings_shown(ranking: Ranking) -> list[Finding]:
+    """Return those that get a card, for which the page needs exhibits."""
+    originals = [finding for finding in ranking if finding.duplicate_of is None]
+    flagged = [finding for finding in originals if finding.outlier]
+    return flagged[:MAX_CARDS] + [each for each in originals if not each.outlier][:_RUNNERS_UP]
+
+
+def write_ranking_page(
+    outcome: Outcome, exhibits: dict[str, Exhibit], names: Sequence[str], path: PathLike
+) -> None:
+    """`names` are those of the sources."""
     ranking = outcome.ranking
     originals = [finding for finding in ranking if finding.duplicate_of is None]
     flagged = [finding for finding in originals if finding.outlier]
-    shown = flagged[:MAX_CARDS] + [each for each in originals if not each.outlier][:_RUNNERS_UP]
-    exhibits = gather_exhibits(shown, documents, outcome.analyzer)
+    shown = findings_shown(ranking)
     copies = _copies_by_original(ranking)
     cards = [_card(each, exhibits.get(each.id), copies.get(each.id, ()), path) for each in shown]
     anchors = {finding.id: f"rank-{finding.rank}" for finding in shown}
     atlas = map_collection(outcome.collection, outcome.analyzer, list(anchors))
     groups = [(finding, copies[finding.id]) for finding in originals if finding.id in copies]
-    names = [source.file.label if source.file else source.name for source in documents.sources]
     write_page(
         path,
         "ranking.html",

@@ -8,7 +8,7 @@ from outliers.errors import OutliersError
 from outliers.jobs.freshness import DatedPage
 from outliers.phrases import listed, shortened
 from outliers.reports.terminal import remark
-from outliers.sources.sitemaps import MOST_BYTES
+from outliers.sources.sitemaps import MAX_SITEMAP_BYTES
 
 MAX_URLS = 50_000
 MAX_URL_LENGTH = 2_047
@@ -38,7 +38,7 @@ def sitemap_xml(pages: Iterable[DatedPage]) -> str:
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</urlset>\n'
     )
-    if len(dates) > MAX_URLS or len(xml) > MOST_BYTES:
+    if len(dates) > MAX_URLS or len(xml) > MAX_SITEMAP_BYTES:
         raise OutliersError(
             f"a sitemap holds at most {MAX_URLS:,} pages and 50 MB; date a section at a time"
         )

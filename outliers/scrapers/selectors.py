@@ -14,9 +14,9 @@ from lxml import etree
 
 from outliers.errors import OutliersError
 from outliers.phrases import shortened
+from outliers.text.formats.loading import decode_html
 from outliers.text.limits import MAX_MARKUP
-from outliers.text.loading import decode_html
-from outliers.text.nesting import limit_nesting, without_runaway_tags
+from outliers.text.pages.nesting import limit_nesting, without_runaway_tags
 
 Element: TypeAlias = etree._Element
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from outliers.sources.http import Reply, Request
 from outliers.text.content import Body
 from outliers.text.document import Document, document_from
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 
 class Item(NamedTuple):

@@ -20,7 +20,7 @@ from outliers.sources.tables import find_column, table_format
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.warc import is_warc
 from outliers.text.content import ReadError
-from outliers.text.formats import format_of
+from outliers.text.formats.registry import format_of
 
 SourceKind = Literal["url", "folder", "document", "list", "table", "sitemap", "warc"]
 

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 from outliers.sources.http import Reply
 from outliers.sources.http.addresses import normal_url, without_login
 from outliers.text.content import Body, ReadError
-from outliers.text.loading import load_html
-from outliers.text.nesting import limit_nesting
+from outliers.text.formats.loading import load_html
+from outliers.text.pages.nesting import limit_nesting
 
 _NOFOLLOW = re.compile(r"\bnofollow\b|(?:^|,)\s*none\b", re.IGNORECASE)
 

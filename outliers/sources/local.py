@@ -15,8 +15,8 @@ from outliers.sources.lists import read_entries
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.wacz import ARCHIVE_FOLDER, is_unpacked_wacz
 from outliers.text.content import Body
-from outliers.text.formats import FORMATS
-from outliers.text.problems import Problem
+from outliers.text.formats.registry import FORMATS
+from outliers.text.pages.problems import Problem
 
 LIST_SUFFIXES = {".txt", ".list", ".lst", ".urls"}
 PAGE_SUFFIXES = {ending for format in FORMATS.values() for ending in format.endings}

@@ -16,7 +16,7 @@ from outliers.sources.settings import SourceSettings
 from outliers.sources.warc import REVISIT, read_captures
 from outliers.text.content import Body
 from outliers.text.limits import MAX_BYTES
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 _SHARD_SUFFIXES = {".jsonl", ".ndjson", ".jl", ".jsonlines", ".parquet", ".warc", ".wet", ".wacz"}
 
@@ -112,7 +112,7 @@ def member_items(
 
 def _url_items(url: str, settings: SourceSettings, fetcher: Fetcher) -> Iterator[Item]:
     if sitemaps.may_be_sitemap(url):
-        reply = fetcher.fetch(Request(url), max_bytes=sitemaps.MOST_BYTES)
+        reply = fetcher.fetch(Request(url), max_bytes=sitemaps.MAX_SITEMAP_BYTES)
         if sitemap := sitemaps.fetched_sitemap(reply):
             yield from sitemaps.sitemap_items(url, sitemap, reply, fetcher, settings.scope)
             return

@@ -16,7 +16,7 @@ from outliers.sources.settings import Columns, SourceSettings
 from outliers.sources.tables import Row, find_column, read_rows, table_format
 from outliers.sources.tables.rows import BARE_VALUE, cell_text, is_blank
 from outliers.text.content import Body
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 _URL_NAMES = ("address", "link", "loc", "uri", "href", "top pages", "page", "page url")
 _TEXT_NAMES = ("content", "contents", "body", "page content", "raw content", "markdown", "document")

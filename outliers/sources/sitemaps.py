@@ -14,13 +14,13 @@ from outliers.sources.items import Item
 from outliers.sources.lists import entries_of
 from outliers.sources.settings import Scope
 from outliers.text.content import ReadError
-from outliers.text.formats import format_of
+from outliers.text.formats.loading import LoadedBody, load_bytes
+from outliers.text.formats.registry import format_of
 from outliers.text.limits import MAX_BYTES, too_large
-from outliers.text.loading import LoadedBody, load_bytes
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
-MOST_BYTES = 52_428_800
-MOST_SITEMAPS = 50_000
+MAX_SITEMAP_BYTES = 52_428_800
+MAX_SITEMAPS = 50_000
 
 _LEADING = b"\xef\xbb\xbf \t\r\n"
 _ROOT = re.compile(
@@ -29,7 +29,7 @@ _ROOT = re.compile(
     re.DOTALL,
 )
 _HEAD_BYTES = 16_384
-_MOST_MENDED = 1_000_000
+_MAX_MENDED = 1_000_000
 _LIKELY_URL = re.compile(
     r"site-?map|(\.(xml|rss|rdf|atom)(\.gz)?|/(feed|rss|atom)/?)($|\?)|/robots\.txt$", re.IGNORECASE
 )
@@ -115,7 +115,7 @@ def parse_sitemap(data: bytes, content_type: str = "") -> Sitemap:
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.EntityDeclHandler = text.append, refuse_entity
-    data = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data, _MOST_MENDED)
+    data = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data, _MAX_MENDED)
     try:
         parser.Parse(data.lstrip(_LEADING), True)
     except (expat.ExpatError, ValueError, LookupError) as error:
@@ -124,7 +124,7 @@ def parse_sitemap(data: bytes, content_type: str = "") -> Sitemap:
 
 
 def _feed_sitemap(body: LoadedBody) -> Sitemap:
-    from outliers.text.feed import parse_feed  # feedparser is slow to import.
+    from outliers.text.formats.feed import parse_feed  # feedparser is slow to import.
 
     try:
         feed = parse_feed(body)
@@ -154,8 +154,8 @@ def sitemap_items(
             if scope.admits(request.url):
                 yield Item(request.url, request, bare=True)
         for request in (_request(url, reply, home) for url in sitemap.sitemaps):
-            if len(seen) > MOST_SITEMAPS:
-                sitemap.problem = Problem("too-large", f"more than {MOST_SITEMAPS:,} sitemaps")
+            if len(seen) > MAX_SITEMAPS:
+                sitemap.problem = Problem("too-large", f"more than {MAX_SITEMAPS:,} sitemaps")
             elif request.url not in seen:
                 seen.add(request.url)
                 waiting.append(request)
@@ -164,7 +164,7 @@ def sitemap_items(
         if not waiting:
             return
         request = waiting.popleft()
-        name, reply = request.url, fetcher.fetch(request, max_bytes=MOST_BYTES)
+        name, reply = request.url, fetcher.fetch(request, max_bytes=MAX_SITEMAP_BYTES)
         sitemap = fetched_sitemap(reply) or Sitemap(problem=Problem("unreadable", "not a sitemap"))
 
 

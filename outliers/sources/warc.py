@@ -17,7 +17,7 @@ from outliers.sources.inputs import InputFile, Readable, as_input
 from outliers.sources.wacz import Member, PageList, is_wacz, open_members, page_list_beside
 from outliers.text.content import Body
 from outliers.text.limits import MAX_BYTES, too_large
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 T = TypeVar("T")
 

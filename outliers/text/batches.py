@@ -10,11 +10,11 @@ import numpy as np
 
 from outliers.text.content import Extract
 from outliers.text.document import Document, Skipped, content_of, skip_of
-from outliers.text.language import detect_language
-from outliers.text.lexicon import Lexicon
 from outliers.text.limits import MAX_RANKED
-from outliers.text.problems import Problem
-from outliers.text.tokens import Tokens, joined, tokenize
+from outliers.text.pages.problems import Problem
+from outliers.text.words.language import detect_language
+from outliers.text.words.lexicon import Lexicon
+from outliers.text.words.tokens import Tokens, joined, tokenize
 
 LEAD_CHARACTERS = 2000
 _MERGED_TOKENS = 1_100_000
@@ -23,8 +23,8 @@ _NO_WORDS = Problem("empty", "it holds no words")
 _ENGLISH = Lexicon.of_words(
     ["the", "and", "that", "with", "this", "from", "you", "your", "which", "not", "it", "or"]
 )
-_LEAST_ENGLISH_USES = 4
-_LEAST_ENGLISH_SHARE = 0.05
+_MIN_ENGLISH_USES = 4
+_MIN_ENGLISH_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,7 @@ def read_batch(documents: Sequence[Document], reading: Reading) -> Batch:
         + f" {content.title} {content.description}" * reading.title_repeats
         for _, content in read
     )
-    english = (
-        tokens.uses_of(_ENGLISH) >= _LEAST_ENGLISH_USES + _LEAST_ENGLISH_SHARE * tokens.lengths
-    )
+    english = tokens.uses_of(_ENGLISH) >= _MIN_ENGLISH_USES + _MIN_ENGLISH_SHARE * tokens.lengths
     pages: list[Page] = []
     leads: list[str] = []
     for (document, content), length, is_english in zip(read, tokens.lengths, english, strict=True):

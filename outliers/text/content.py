@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from outliers.text.blocks import split_blocks
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 Extract = Literal["main", "all"]
 

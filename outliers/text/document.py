@@ -6,8 +6,8 @@ from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.text.content import Body, Content, Extract
-from outliers.text.problems import Problem, SkipKind
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
+from outliers.text.pages.problems import Problem, SkipKind
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from outliers.text.home_page import is_home_page
+from outliers.text.pages.home_page import is_home_page
 from outliers.watching.changes import Snapshot
 from outliers.watching.records import WatchedPage
 

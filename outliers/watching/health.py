@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from outliers.phrases import counted
-from outliers.text.problems import Problem, ProblemStatus
+from outliers.text.pages.problems import Problem, ProblemStatus
 from outliers.watching.records import Event
 
 

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 from typing import Literal
 
 from outliers.text.content import Body
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 from outliers.watching.changes import (
     IgnoreRules,
     Judgement,

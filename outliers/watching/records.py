@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
-from outliers.text.problems import ProblemStatus
+from outliers.text.pages.problems import ProblemStatus
 from outliers.watching.changes import Edit, Held
 
 HOUR = 3600

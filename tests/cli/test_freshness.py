@@ -190,7 +190,7 @@ def test_a_claim_counts_however_the_sitemap_spells_the_address(cli, copies):
 
 @pytest.mark.parametrize(("parts", "code"), [(2, 0), (3, 2)])
 def test_the_limit_on_the_parts_of_an_index(cli, copies, serve, monkeypatch, parts, code):
-    monkeypatch.setattr("outliers.jobs.sitemap_claims.MOST_PARTS", 2)
+    monkeypatch.setattr("outliers.jobs.sitemap_claims.MAX_PARTS", 2)
     url = serve({"/part.xml": "<urlset/>"}).url("/part.xml")
     save(
         "index.xml",

@@ -328,7 +328,7 @@ def test_rows_with_one_id_are_all_scraped(cli):
 
 def test_a_page_past_the_size_limit_is_skipped(cli, monkeypatch):
     page = old_page(product(0))
-    monkeypatch.setattr("outliers.text.loading.MAX_MARKUP", len(page))
+    monkeypatch.setattr("outliers.text.formats.loading.MAX_MARKUP", len(page))
     Path("shop.toml").write_text(RECIPE)
     Path("a.html").write_text(page)
     Path("b.html").write_text(page + " ")

@@ -4,7 +4,7 @@ import pytest
 
 from outliers import Document
 from outliers.errors import OutliersError
-from outliers.jobs.audit import read_accepted
+from outliers.jobs.checking import read_accepted
 from tests.sources.samples import write, write_workbook
 from tests.topics import documents_on, write_jsonl
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from outliers import Document
-from outliers.jobs import cluster
+from outliers.runtime import cluster
 from tests.sources.samples import write_parquet, write_warc
 from tests.topics import documents_on, write_jsonl
 

@@ -180,11 +180,11 @@ def test_a_reply_may_come_in_the_wrapper_of_elasticsearchs_client():
 
 
 def test_the_limits_from_both_sides(monkeypatch):
-    longest = "cat ".ljust(filtering.LONGEST_QUERY)
+    longest = "cat ".ljust(filtering.MAX_QUERY_LENGTH)
     assert kept(["A cat"], query=longest) == {0}
     with pytest.raises(OutliersError, match="over 10,000 characters"):
         kept(["A cat"], query=longest + "s")
-    monkeypatch.setattr(filtering, "MOST_RESULTS", 8)
+    monkeypatch.setattr(filtering, "MAX_RESULTS", 8)
     assert kept(RESULTS, query=QUERY)
     with pytest.raises(OutliersError, match="may have 8 results, not 9"):
         kept([*RESULTS, "A cat"], query=QUERY)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from outliers import OutliersError
-from outliers.jobs import encoder, model_files
+from outliers.runtime import encoder, model_files
 from tests.conftest import SiteHandler
 
 pytest.importorskip("onnxruntime")

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from outliers import Dictionary, Document, OutliersError, load, rank
-from outliers.jobs import local_batches
 from outliers.ranking.methods import sampled
+from outliers.runtime import local_batches
 from tests.topics import RECRUITERS, SAMPLE, WORDS, documents_on, flagged_ids, ids_of, text_on
 
 COOKING = documents_on("cooking", 40)

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from outliers import Detector, OutliersError, load, rank
-from outliers.jobs import encoder, model_files
 from outliers.ranking.options import DEFAULT_MODEL
+from outliers.runtime import encoder, model_files
 from tests.topics import RECRUITERS, SAMPLE, documents_on, flagged_ids, ids_of
 
 pytest.importorskip("onnxruntime")
@@ -75,8 +75,8 @@ def test_a_text_is_read_up_to_the_limit():
         return (one != other).any()
 
     # Two tokens mark the start and the end.
-    assert last_word_counts(encoder.MOST_TOKENS - 3)
-    assert not last_word_counts(encoder.MOST_TOKENS - 2)
+    assert last_word_counts(encoder.MAX_TOKENS - 3)
+    assert not last_word_counts(encoder.MAX_TOKENS - 2)
 
 
 def test_a_models_own_pooling_wins_and_a_reranker_is_refused():

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from outliers import Document, rank
-from outliers.jobs import local_batches
+from outliers.runtime import local_batches
 from tests.topics import documents_on, write_jsonl
 
 DOCUMENTS = documents_on("cooking", 90) + documents_on("finance", 4)
@@ -21,7 +21,7 @@ DOCUMENTS = documents_on("cooking", 90) + documents_on("finance", 4)
 SCRIPT = """
 import multiprocessing, sys, threading
 from outliers import Document, rank
-from outliers.jobs import local_batches
+from outliers.runtime import local_batches
 from tests.topics import documents_on, write_jsonl
 
 class Own: ...
@@ -41,7 +41,7 @@ print(sys.modules["__main__"].Own is Own)
 
 WAITING_SCRIPT = """
 import os, sys, threading, types
-from outliers.jobs import workers
+from outliers.runtime import workers
 
 start, task = sys.argv[1:]
 if start == "spawn":
@@ -67,7 +67,7 @@ class Fatal(str):
 @pytest.mark.parametrize("platform", [sys.platform, "darwin"])
 def test_workers_give_the_command_the_same_ranking(cli, monkeypatch, platform):
     monkeypatch.setattr(
-        "outliers.jobs.workers.sys", SimpleNamespace(platform=platform, modules=sys.modules)
+        "outliers.runtime.workers.sys", SimpleNamespace(platform=platform, modules=sys.modules)
     )
     monkeypatch.setattr(local_batches, "_BATCH_DOCUMENTS", 10)
     command = ["rank", write_jsonl("corpus.jsonl", DOCUMENTS), "--format", "json", "--jobs"]

@@ -6,9 +6,9 @@ from outliers.ranking.methods.adaptive.clusters import LeaveOneOutRidge
 from outliers.ranking.methods.adaptive.evidence import Evidence
 from outliers.ranking.methods.adaptive.folders import folder_numbers
 from outliers.ranking.methods.adaptive.sample import Sample
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import count_terms
-from outliers.text.tokens import tokenize
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import count_terms
+from outliers.text.words.tokens import tokenize
 from tests.prose import PROSE
 
 PAGES = [page for pages in PROSE.values() for page in pages]

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from outliers import Document
-from outliers.jobs.local_batches import read_locally
-from outliers.ranking import atlas
 from outliers.ranking.collection import Collection
-from outliers.text.analyzer import Analyzer
+from outliers.reports.map import atlas
+from outliers.runtime.local_batches import read_locally
 from outliers.text.batches import Reading
+from outliers.text.words.analyzer import Analyzer
 
 TOPICS = {
     "food": "flour sugar butter oven whisk dough lemon cream bake salt yeast honey",

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from outliers import Dictionary, OutliersError, rank
+from outliers.jobs.dictionary import contents_of
 from outliers.ranking.dictionary import counting
-from outliers.ranking.dictionary.contents import contents_of
 from tests.topics import documents_on
 
 FORMAT_1 = Path(__file__).parent.parent / "formats" / "dictionary-1.txt"
@@ -129,7 +129,7 @@ def test_a_list_of_words_in_python_equals_a_typed_file():
 
 @pytest.mark.parametrize(("most", "has_rarest"), [(3, True), (2, False)])
 def test_past_its_limit_a_dictionary_keeps_the_commonest_terms(monkeypatch, most, has_rarest):
-    monkeypatch.setattr(counting, "MOST_TERMS", most)
+    monkeypatch.setattr(counting, "MAX_TERMS", most)
     dictionary = Dictionary.build(["oven oven flour", "flour oven saffron"], language="en")
     assert (len(dictionary), "saffron" in dictionary) == (most, has_rarest)
 

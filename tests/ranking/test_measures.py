@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from outliers.ranking.measures import Confusion, Curve
+from outliers.evaluation.measures import Confusion, Curve
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from outliers.ranking.search_measures import ListMeasures
+from outliers.evaluation.search_measures import ListMeasures
 
 
 def test_a_relevant_document_that_was_not_retrieved_counts_against_the_list():

@@ -9,7 +9,7 @@ import pytest
 from outliers import Dictionary, OutliersError, rank
 from outliers.ranking.methods import paper
 from outliers.ranking.ztest import CRITICAL_VALUES, count_alike, count_higher, z_statistic
-from outliers.text.analyzer import Analyzer
+from outliers.text.words.analyzer import Analyzer
 from tests.topics import WORDS, documents_on
 
 
@@ -79,7 +79,7 @@ def test_the_papers_rule_equals_the_printed_double_loop(seed, monkeypatch):
 
 
 def test_the_papers_rule_refuses_a_large_collection_with_advice(monkeypatch):
-    monkeypatch.setattr(paper, "MOST_DOCUMENTS", 10)
+    monkeypatch.setattr(paper, "MAX_DOCUMENTS", 10)
     assert len(rank(documents_on("cooking", 10), method="paper")) == 10
     with pytest.raises(OutliersError, match=r"at most 10 .* use the adaptive method"):
         rank(documents_on("cooking", 11), method="paper")

@@ -8,6 +8,7 @@ from urllib.request import url2pathname
 import pytest
 
 from outliers import load
+from outliers.cli.rank import write_report
 from outliers.jobs.ranking import load_domain, rank_documents
 from outliers.ranking.options import RankOptions
 from outliers.reports import ranking_page
@@ -28,7 +29,7 @@ def report(*sources, before_writing=lambda: None, **given):
     documents, options = Documents(sources), RankOptions(**given)
     outcome = rank_documents(documents, load_domain("resumes", None, options), options)
     before_writing()
-    ranking_page.write_ranking_page(outcome, documents, "report.html")
+    write_report(outcome, documents, "report.html")
     return outcome.ranking
 
 

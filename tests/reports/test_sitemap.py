@@ -39,7 +39,7 @@ def test_a_sitemap_holds_so_many_pages(monkeypatch):
 
 
 def test_a_sitemap_has_a_size(monkeypatch):
-    monkeypatch.setattr("outliers.reports.sitemap.MOST_BYTES", len(written(SITE)))
+    monkeypatch.setattr("outliers.reports.sitemap.MAX_SITEMAP_BYTES", len(written(SITE)))
     assert SITE in written(SITE)
     with pytest.raises(OutliersError, match="50 MB"):
         written(SITE + "a")

@@ -94,7 +94,7 @@ def test_the_wait_for_a_host(over):
 
 @pytest.mark.parametrize(("over", "found"), [(0, "page"), (1, "too-large")])
 def test_a_sitemap_may_be_larger_than_a_page(serve, monkeypatch, over, found):
-    monkeypatch.setattr(sitemaps, "MOST_BYTES", 1000)
+    monkeypatch.setattr(sitemaps, "MAX_SITEMAP_BYTES", 1000)
     site = serve({"/": "page"})
     site.pages["/sitemap.xml"] = sitemap([site.url()]).ljust(1000 + over)
     settings = SourceSettings(fetching=FetchSettings(max_bytes=100))
@@ -110,7 +110,7 @@ def test_a_saved_sitemap(monkeypatch, over, found):
 
 @pytest.mark.parametrize("count", [3, 4])
 def test_the_sitemaps_of_an_index(serve, monkeypatch, count):
-    monkeypatch.setattr(sitemaps, "MOST_SITEMAPS", 3)
+    monkeypatch.setattr(sitemaps, "MAX_SITEMAPS", 3)
     site = serve({"/part": sitemap([])})
     site.pages["/sitemap.xml"] = index(site.url(f"/part?{n}") for n in range(count))
     kinds = [kind for _, kind in outcomes(load(site.url("/sitemap.xml")))]

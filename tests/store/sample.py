@@ -6,7 +6,7 @@ from outliers.jobs.watch.visits import Visitor
 from outliers.sources.http import Reply
 from outliers.sources.http.messages import Headers
 from outliers.store.opening import open_store
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 from outliers.watching.records import HOUR, Intervals, WatchRules, Window
 from tests.watching.driving import MONDAY, terms
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from outliers.text.content import Body
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
 from outliers.watching.changes import take_snapshot
 from tests.reports.browser import browser  # noqa: F401
 

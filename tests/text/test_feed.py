@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from outliers.text.content import Body
-from outliers.text.feed import FeedItem, parse_feed
-from outliers.text.loading import load_body
-from outliers.text.reading import read_body
+from outliers.text.formats.feed import FeedItem, parse_feed
+from outliers.text.formats.loading import load_body
+from outliers.text.formats.reading import read_body
 from outliers.watching.changes import Memory, judge, take_snapshot
 
 MAY = datetime(2024, 5, 1, 8, tzinfo=UTC)

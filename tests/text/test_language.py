@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from outliers.text.language import MODEL_FILE, UNKNOWN, detect_language, language_code
+from outliers.text.words.language import MODEL_FILE, UNKNOWN, detect_language, language_code
 
 SENTENCES = {
     "en": "The ferry leaves the harbour at seven and returns before the tide turns.",

@@ -8,10 +8,12 @@ import pypdfium2
 import pytest
 
 from outliers import Document
-from outliers.text import batches, limits, loading, markdown, pdf, webpage
+from outliers.text import batches, limits
 from outliers.text.content import Body
-from outliers.text.reading import read_body
-from outliers.text.words import LONGEST_WORD
+from outliers.text.formats import html as webpage
+from outliers.text.formats import loading, markdown, pdf
+from outliers.text.formats.reading import read_body
+from outliers.text.words.splitting import MAX_WORD_LENGTH
 from tests.text.test_reading import PDF, archive
 
 
@@ -82,5 +84,5 @@ def test_length_of_a_ranked_text(monkeypatch):
 
 @pytest.mark.parametrize("letter", "aя𐐨")
 def test_length_of_a_word(letter):
-    longest = letter * LONGEST_WORD
+    longest = letter * MAX_WORD_LENGTH
     assert words_counted(f"{longest} {longest}{letter}") == [longest]

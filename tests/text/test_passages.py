@@ -1,7 +1,7 @@
 import random
 
-from outliers.text.analyzer import Analyzer
-from outliers.text.passages import WIDTH, telling_passage
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.passages import WIDTH, telling_passage
 
 
 def shown(blocks, words, language="en"):

@@ -9,8 +9,8 @@ import pytest
 import outliers
 from outliers import Document, history
 from outliers.text.document import problem_of
-from outliers.text.home_page import is_home_page
-from outliers.text.problems import PROBLEMS
+from outliers.text.pages.home_page import is_home_page
+from outliers.text.pages.problems import PROBLEMS
 
 FORWARD = "<meta http-equiv=refresh content='{}'><p>This page now lives at our new address.</p>"
 

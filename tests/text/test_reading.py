@@ -13,8 +13,8 @@ from outliers import Document, OutliersError
 from outliers.jobs.scraping import html_of
 from outliers.text.content import Body
 from outliers.text.document import document_from
-from outliers.text.hyphens import without_line_end_hyphens
-from outliers.text.reading import read_body
+from outliers.text.formats.hyphens import without_line_end_hyphens
+from outliers.text.formats.reading import read_body
 from outliers.watching.changes import take_snapshot
 
 RESUMES = Path(__file__).parents[2] / "corpora" / "resumes"

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from outliers import Document
-from outliers.text import phrase_book
 from outliers.text.content import Body
-from outliers.text.reading import read_body
-from outliers.text.stand_in_phrases import phrases
+from outliers.text.formats.reading import read_body
+from outliers.text.pages import phrase_book
+from outliers.text.pages.stand_in_phrases import phrases
 
 LINES = Path(__file__).with_name("stand_ins.txt").read_text(encoding="utf-8").splitlines()
 CASES = [[part.strip() for part in line.split("¦")] for line in LINES if line[0] != "#"]

@@ -1,14 +1,15 @@
 import subprocess
 import sys
 
-from outliers.text.analyzer import Analyzer
+from outliers.text.words.analyzer import Analyzer
 
 TEXTS = {"en": "managed relational ponies", "de": "Häuser bauende Kinder", "ru": "красивые книги"}
 
 
 def test_stems_are_the_same_without_the_compiled_stemmer():
     code = (
-        "import sys; sys.modules['Stemmer'] = None; from outliers.text.analyzer import Analyzer;"
+        "import sys; sys.modules['Stemmer'] = None;"
+        "from outliers.text.words.analyzer import Analyzer;"
         f"print(ascii([Analyzer.of(code).terms(text) for code, text in {TEXTS!a}.items()]))"
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout

@@ -1,6 +1,6 @@
 import pytest
 
-from outliers.text.structured_data import StructuredData, first_text
+from outliers.text.pages.structured_data import StructuredData, first_text
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,14 @@ import pytest
 from nltk.stem import PorterStemmer
 
 from outliers import Document
-from outliers.text.analyzer import Analyzer
 from outliers.text.batches import Reading, read_batch
-from outliers.text.frequencies import word_frequencies
-from outliers.text.language import UNKNOWN, detect_language, language_code
-from outliers.text.stop_words import stop_words
-from outliers.text.terms import FORM, count_terms
-from outliers.text.tokens import NO_RUN, joined, tokenize
-from outliers.text.words import split_words
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.frequencies import word_frequencies
+from outliers.text.words.language import UNKNOWN, detect_language, language_code
+from outliers.text.words.splitting import split_words
+from outliers.text.words.stop_words import stop_words
+from outliers.text.words.terms import FORM, count_terms
+from outliers.text.words.tokens import NO_RUN, joined, tokenize
 
 PIECES = [
     "Word",

@@ -6,9 +6,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.blocks import BREAK, split_blocks
 from outliers.text.content import Body
-from outliers.text.markup import html_text
-from outliers.text.nesting import MAX_DEPTH, limit_nesting
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
+from outliers.text.pages.markup import html_text
+from outliers.text.pages.nesting import MAX_DEPTH, limit_nesting
 
 PROSE = ("Pears ripen best off the tree, in a cool room. " * 12).strip()
 MENU = "".join(f"<li><a href=/{number}>Department {number}</a>" for number in range(80))

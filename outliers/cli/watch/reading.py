@@ -14,6 +14,7 @@ from outliers.phrases import counted
 from outliers.reports.data import print_json
 from outliers.reports.terminal import remark
 from outliers.reports.watch.events import entry_data, print_entries
+from outliers.reports.watch.statistics import print_analysis
 from outliers.store.opening import Store, open_store
 from outliers.watching.records import WatchedPage, moment
 
@@ -120,7 +121,6 @@ def stats(
     Example:
       outliers watch stats https://forum.example.org --report stats.html
     """
-    from outliers.reports.watch.statistics import print_analysis
 
     with open_store(store_file) as store:
         if report:

@@ -9,7 +9,7 @@ from outliers.sources.http import Reply, Request
 from outliers.sources.http.answers import Answer
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store
-from outliers.text.problems import Problem, ProblemStatus
+from outliers.text.pages.problems import Problem, ProblemStatus
 from outliers.watching import aliases, observations, schedule
 from outliers.watching.calendar import Calendar
 from outliers.watching.changes import Snapshot

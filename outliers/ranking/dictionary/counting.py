@@ -7,11 +7,11 @@ import numpy as np
 
 from outliers.ranking.collection import Collection
 from outliers.ranking.dictionary.contents import Contents, Entry, LengthIndex
-from outliers.text.analyzer import Analyzer
 from outliers.text.batches import Batch
-from outliers.text.terms import FORM, count_terms, document_frequencies, unit_rows
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import FORM, count_terms, document_frequencies, unit_rows
 
-MOST_TERMS = 50_000
+MAX_TERMS = 50_000
 
 
 def count_examples(
@@ -56,4 +56,4 @@ def _count_batch(
 
 def _commonest(entries: Iterable[Entry]) -> LengthIndex:
     ordered = sorted(entries, key=lambda entry: (-entry.documents, -entry.uses, entry.stem))
-    return LengthIndex(ordered[:MOST_TERMS])
+    return LengthIndex(ordered[:MAX_TERMS])

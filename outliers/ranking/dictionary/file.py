@@ -8,11 +8,11 @@ from outliers.errors import OutliersError
 from outliers.files import PathLike, read_text, write_text
 from outliers.phrases import listed, shortened
 from outliers.ranking.dictionary.contents import Contents, Entry, LengthIndex, typed_contents
-from outliers.text.analyzer import Analyzer
-from outliers.text.language import language_code
-from outliers.text.stop_words import STOP_LIST
-from outliers.text.terminal_codes import without_terminal_codes
-from outliers.text.words import split_words
+from outliers.text.formats.terminal_codes import without_terminal_codes
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.language import language_code
+from outliers.text.words.splitting import split_words
+from outliers.text.words.stop_words import STOP_LIST
 
 FORMAT_VERSION = 1
 
@@ -23,9 +23,9 @@ _SEPARATORS = re.compile(r'[\s,;"]+')
 _COMMENT = re.compile(r"(^|\s)#.*")
 _HEADINGS = {"word", "words", "term", "terms", "keyword", "keywords", "count", "frequency"}
 _TABLE_HEADER = re.compile(r'(?:(?:key)?word|term)s?"? *([,;\t])', re.I)
-_MOST_TITLE_LINES = 5
+_MAX_TITLE_LINES = 5
 _NOT_WORDS = re.compile(r"\s*(https?://|<[!?a-z]|\[?\{\s*\")", re.I)
-_MOST_USES = 10**15
+_MAX_USES = 10**15
 
 
 def bundled_dictionaries() -> dict[str, Path]:
@@ -113,7 +113,7 @@ def _read_typed(rows: list[tuple[int, str]], settings: dict[str, str]) -> Conten
 def _first_column(lines: list[str]) -> list[str]:
     """Of a table of words and figures, as a keyword tool exports, take the words alone."""
     lines = [line for line in lines if not line.startswith("```")]
-    for place, line in enumerate(lines[:_MOST_TITLE_LINES]):
+    for place, line in enumerate(lines[:_MAX_TITLE_LINES]):
         if header := _TABLE_HEADER.match(line):
             rows = [row.partition(header[1]) for row in lines[place + 1 :]]
             if 2 * sum(any(map(str.isdigit, rest)) for _, _, rest in rows) > len(rows):
@@ -154,7 +154,7 @@ def _entry(cells: list[str], number: int, examples: int) -> Entry:
     try:
         stem, word, uses, documents, weight = cells
         entry = Entry(stem, word, int(uses), int(documents), float(weight))
-        counts_fit = 0 < entry.documents <= min(examples, entry.uses) and entry.uses < _MOST_USES
+        counts_fit = 0 < entry.documents <= min(examples, entry.uses) and entry.uses < _MAX_USES
         if counts_fit and 0 < entry.weight <= 1:
             return entry
     except ValueError:

@@ -13,9 +13,9 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import Terms, unit_rows
-from outliers.text.word_vectors import stem_vectors, unit
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import Terms, unit_rows
+from outliers.text.words.vectors import stem_vectors, unit
 
 Role = Literal["topic", "genre", "site", "spam"]
 GENRES = Path(__file__).with_name("genres.npz")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from outliers.ranking.kinds import Kinds, Role
-from outliers.text.terms import Terms
+from outliers.text.words.terms import Terms
 
 NO_KIND = -1
 # For each role: the least cosine with a kind's words, the least lead over every other subject,

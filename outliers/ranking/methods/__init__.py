@@ -11,7 +11,7 @@ from outliers.text.content import Extract
 if TYPE_CHECKING:
     from outliers.ranking.scorers import Fit, Training
     from outliers.ranking.scores import Scores, Task
-    from outliers.text.analyzer import Engine
+    from outliers.text.words.analyzer import Engine
 
 
 class Method:

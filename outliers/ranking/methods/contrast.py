@@ -6,7 +6,7 @@ import numpy as np
 
 from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.scorers import WORDS_HAD, WORDS_LACKED, Clues
-from outliers.text.terms import Terms, document_frequencies, row_entries
+from outliers.text.words.terms import Terms, document_frequencies, row_entries
 
 _RARE_SHARE = 0.1
 

@@ -8,7 +8,7 @@ from outliers.ranking.methods.ngram import NeighbourScorer, fit_neighbourhood
 from outliers.ranking.requirements import require_match
 from outliers.ranking.scorers import Fit, Training
 
-_LEAST_CUT = 2.3
+_MIN_CUT = 2.3
 _FEW_SPREAD = 0.1
 _FEW_UNRELATED = 0.8
 _FEW_MINORITY = 0.25
@@ -31,7 +31,7 @@ def fit_few(training: Training) -> Fit:
     stands_out = distances[strangest] > _FEW_UNRELATED and (
         copies[strangest] <= _FEW_MINORITY * copies.sum() or distances.min() < _FEW_UNRELATED - 0.2
     )
-    cut = max(scores.max() + 1, _LEAST_CUT)
+    cut = max(scores.max() + 1, _MIN_CUT)
     if stands_out:
         scores[strangest] = distances[strangest] / _FEW_SPREAD
         cut = np.sort(scores)[-2:].mean()

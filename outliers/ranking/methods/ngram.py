@@ -12,8 +12,8 @@ from outliers.ranking.methods.contrast import Contrast
 from outliers.ranking.requirements import require_match
 from outliers.ranking.scorers import Clues, Fit, Training
 from outliers.ranking.ztest import robust_scale
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import Terms, count_terms, unit_rows, with_values
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import Terms, count_terms, unit_rows, with_values
 
 WIDTH = 5
 NEIGHBOURS = 10

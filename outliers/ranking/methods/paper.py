@@ -13,9 +13,9 @@ from outliers.ranking.requirements import require_match
 from outliers.ranking.scorers import Clues
 from outliers.ranking.scores import DECIMALS, Scores, Task, moved_cut
 from outliers.ranking.ztest import CRITICAL_VALUES, count_alike, robust_scale, z_statistic
-from outliers.text.terms import Terms, count_terms, with_values
+from outliers.text.words.terms import Terms, count_terms, with_values
 
-MOST_DOCUMENTS = 10_000
+MAX_DOCUMENTS = 10_000
 _BLOCK_CELLS = 1_000_000
 _CUT = 2.0
 
@@ -47,9 +47,9 @@ def score(task: Task) -> Scores:
 
 
 def require_small(documents: int) -> None:
-    if documents > MOST_DOCUMENTS:
+    if documents > MAX_DOCUMENTS:
         raise OutliersError(
-            f"the paper's rule compares every pair, so it takes at most {MOST_DOCUMENTS:,} "
+            f"the paper's rule compares every pair, so it takes at most {MAX_DOCUMENTS:,} "
             f"documents, not {documents:,}; use the adaptive method, or rank a sample"
         )
 

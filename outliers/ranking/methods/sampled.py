@@ -7,17 +7,17 @@ import numpy as np
 from outliers.phrases import counted
 from outliers.ranking.collection import excerpt_of
 from outliers.ranking.methods.few import fit_few
-from outliers.ranking.requirements import LEAST_INPUTS
+from outliers.ranking.requirements import MIN_INPUTS
 from outliers.ranking.scorers import WORDS_LACKED, Clues, Fit, Scorer, Training
 from outliers.ranking.scores import DECIMALS, Scores, Task, moved_cut
 from outliers.ranking.ztest import CRITICAL_VALUES, count_higher, z_statistic
 from outliers.text.batches import Batch
-from outliers.text.terms import count_terms
-from outliers.text.tokens import tokenize
+from outliers.text.words.terms import count_terms
+from outliers.text.words.tokens import tokenize
 
 SAMPLE_SIZE = 800
 _LOGITS_A_STEP = 0.3
-_LEAST_TEST_SIZE = 30
+_MIN_TEST_SIZE = 30
 
 
 def training_of(task: Task) -> tuple[Training, np.ndarray]:
@@ -36,7 +36,7 @@ def score(task: Task, fit_method: Callable[[Training], Fit]) -> Scores:
     distinct = collection.distinct
     training, sample = training_of(task)
     terms = training.terms
-    fit = (fit_few if len(terms) < LEAST_INPUTS else fit_method)(training)
+    fit = (fit_few if len(terms) < MIN_INPUTS else fit_method)(training)
 
     values = np.zeros(len(collection.pages))
     rest = np.setdiff1d(distinct, np.union1d(sample, foreign))
@@ -46,7 +46,7 @@ def score(task: Task, fit_method: Callable[[Training], Fit]) -> Scores:
     values = values.round(DECIMALS) + 0.0
 
     proportions = _proportions(values, fit)
-    size = max(float(np.median(terms.stem_counts.sum(axis=1))), _LEAST_TEST_SIZE)
+    size = max(float(np.median(terms.stem_counts.sum(axis=1))), _MIN_TEST_SIZE)
     critical = CRITICAL_VALUES[options.confidence]
 
     def explain(rows: np.ndarray) -> list[Clues]:

@@ -12,8 +12,8 @@ from outliers.scrapers.scraping.field_paths import FieldPaths
 from outliers.scrapers.selectors import Element, parse_page, value_of
 from outliers.scrapers.verifying import Profile
 from outliers.text.content import Body
-from outliers.text.problems import Problem
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
+from outliers.text.pages.problems import Problem
 
 Markup = Callable[[str], str]
 """Gives the HTML of one of the run's pages by its id."""

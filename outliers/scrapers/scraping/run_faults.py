@@ -9,7 +9,7 @@ from outliers.scrapers.layouts import Layout
 from outliers.scrapers.scraping.extraction import FieldFault
 from outliers.scrapers.scraping.pages import ScrapedPage
 from outliers.scrapers.verifying import FieldVerdict, Profile, verify
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 Stage = Literal["healthy", "odd-page", "rollout", "redesign", "drift", "wall", "outage"]
 

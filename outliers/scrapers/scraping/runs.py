@@ -30,7 +30,7 @@ from outliers.scrapers.scraping.run_faults import (
 )
 from outliers.scrapers.verifying import FieldVerdict
 from outliers.scrapers.verifying.verdicts import Status, worst
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 _MAX_ATTEMPTS = 3
 _ANY_URL = "https://example.org/"  # Lets a remembered page's relative links pass as URLs.

@@ -7,8 +7,8 @@ from http import HTTPStatus
 
 from outliers.sources.http.messages import Headers
 from outliers.text.content import Body
-from outliers.text.problems import Problem
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
+from outliers.text.pages.problems import Problem
 
 REDIRECTS = {301, 302, 303, 307, 308}
 

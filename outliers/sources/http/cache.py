@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outliers.sources.http.messages import Headers, Reply
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 FRESH_SECONDS = 3600
 KEPT_SECONDS = 30 * 86_400

@@ -23,7 +23,7 @@ from outliers.sources.http.answers import Answer, status_problem
 from outliers.sources.http.messages import FetchSettings, Reply, Request
 from outliers.sources.http.rate_limit import RateLimit
 from outliers.sources.http.scheduling import Steps, Turn
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 if TYPE_CHECKING:
     from outliers.sources.http.transport import Transport

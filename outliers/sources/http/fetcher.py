@@ -14,7 +14,7 @@ from outliers.sources.http.messages import FetchSettings, Reply, Request
 from outliers.sources.http.reply_buffer import ReplyBuffer
 from outliers.sources.http.robots import RobotsCache
 from outliers.sources.http.scheduling import Scheduler, Steps
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 if TYPE_CHECKING:
     from outliers.sources.http.transport import Transport

@@ -9,7 +9,7 @@ from outliers.errors import OutliersError
 from outliers.files import cache_folder
 from outliers.sources.http.addresses import normal_url
 from outliers.text.content import Body
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 USER_AGENT = "outliers/0.1 (content checker)"
 MEGABYTE = 1_000_000

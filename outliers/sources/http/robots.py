@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from outliers.sources.http.answers import Answer
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 if TYPE_CHECKING:
     from protego import Protego

@@ -25,7 +25,7 @@ from outliers.sources.http.addresses import root_of
 from outliers.sources.http.answers import REDIRECTS, Answer, answer_from
 from outliers.sources.http.connections import LIMITS, POOLS, Limits, PrivateAddressError
 from outliers.sources.http.messages import MEGABYTE, FetchSettings, Headers
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 _CHUNK = 65_536
 _MAX_ERROR_PAGE_BYTES = 300_000

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from outliers.text.blocks import BLOCK_TAGS
-from outliers.text.boilerplate import Role, boilerplate_words, role_of
-from outliers.text.visibility import (
+from outliers.text.pages.boilerplate import Role, boilerplate_words, role_of
+from outliers.text.pages.visibility import (
     DRAWN_TAGS,
     HIDDEN,
     NOT_TEXT_TAGS,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from outliers.phrases import counted, listed, shortened
-from outliers.text.problems import Problem, ProblemOutcome
+from outliers.text.pages.problems import Problem, ProblemOutcome
 from outliers.watching.changes import side_text
 from outliers.watching.changes.differences import Differences, Edit, Held
 from outliers.watching.changes.ignore_rules import IgnoreRules

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from outliers.errors import OutliersError
 from outliers.text.content import Body, Content, ReadError
+from outliers.text.formats.loading import LoadedBody, load_body, load_bytes, load_html
+from outliers.text.formats.reading import read_body
 from outliers.text.limits import MAX_BYTES
-from outliers.text.loading import LoadedBody, load_body, load_bytes, load_html
-from outliers.text.markup import parse_html, with_end_tags
-from outliers.text.problems import Problem
-from outliers.text.reading import read_body
+from outliers.text.pages.markup import parse_html, with_end_tags
+from outliers.text.pages.problems import Problem
 from outliers.watching.changes.html_blocks import HtmlBlock, html_blocks
 from outliers.watching.changes.json_blocks import is_json_path, json_blocks, parse_path, select
 from outliers.watching.changes.links import destination, host_of
@@ -101,7 +101,7 @@ def _text_snapshot(empty: Snapshot, body: Body, selector: str | None) -> Snapsho
 
 
 def _feed_snapshot(empty: Snapshot, body: LoadedBody, host: str) -> Snapshot:
-    from outliers.text.feed import parse_feed  # feedparser is slow to import.
+    from outliers.text.formats.feed import parse_feed  # feedparser is slow to import.
 
     feed = parse_feed(body)
     blocks = [Block(feed.title, tag="h1")]

@@ -5,7 +5,7 @@ from datetime import datetime
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from outliers.text.problems import Problem
+from outliers.text.pages.problems import Problem
 
 Zone = Literal["main", "side", "boilerplate", "advert"]
 """`side` is beside the main text but may still matter, like a buy box or the small print."""

@@ -61,9 +61,9 @@ def _is_same_listing(old: Snapshot, new: Snapshot) -> bool:
 
 class _Terms:
     def __init__(self, snapshot: Snapshot) -> None:
-        from outliers.text.analyzer import Analyzer
-        from outliers.text.language import commonest_language, detect_language
-        from outliers.text.words import split_words
+        from outliers.text.words.analyzer import Analyzer
+        from outliers.text.words.language import commonest_language, detect_language
+        from outliers.text.words.splitting import split_words
 
         text = snapshot.text[:_MAX_CHARACTERS]
         words = split_words(text)

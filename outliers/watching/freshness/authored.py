@@ -4,10 +4,10 @@ from datetime import datetime
 from urllib.parse import urldefrag, urljoin
 
 from outliers.text.content import Body, ReadError
+from outliers.text.formats.loading import load_body, load_html
+from outliers.text.formats.markdown import render_markdown
 from outliers.text.limits import MAX_MARKDOWN
-from outliers.text.loading import load_body, load_html
-from outliers.text.markdown import render_markdown
-from outliers.text.markup import parse_html
+from outliers.text.pages.markup import parse_html
 from outliers.watching.changes import Snapshot, take_snapshot
 from outliers.watching.changes.html_blocks import html_blocks
 from outliers.watching.changes.links import destination, host_of

@@ -5,8 +5,8 @@ from datetime import datetime
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
-from outliers.text.front_matter import split_front_matter
-from outliers.text.structured_data import StructuredData, first_text
+from outliers.text.formats.front_matter import split_front_matter
+from outliers.text.pages.structured_data import StructuredData, first_text
 from outliers.watching.changes.reading import in_utc
 
 _META_NAMES = (

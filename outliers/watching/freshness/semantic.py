@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from outliers.text.analyzer import Analyzer
-from outliers.text.language import commonest_language, detect_language
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.language import commonest_language, detect_language
 from outliers.watching.freshness.versions import Version
 
 DIMENSIONS = 100

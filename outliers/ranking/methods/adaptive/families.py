@@ -3,16 +3,16 @@
 import numpy as np
 from scipy import sparse
 
-from outliers.text.arrays import numbered
-from outliers.text.terms import Terms
-from outliers.text.tokens import NO_RUN, Tokens
+from outliers.text.words.arrays import numbered
+from outliers.text.words.terms import Terms
+from outliers.text.words.tokens import NO_RUN, Tokens
 
-_LEAST_OVERLAP = 0.3
-_LEAST_PAIRS = 12
+_MIN_OVERLAP = 0.3
+_MIN_PAIRS = 12
 _LEADING_WORDS = 400
 # A family this large is the collection itself, as a catalogue's pages are.
 _WHOLE_COLLECTION = 0.7
-_LEAST_FAMILIES = 4
+_MIN_FAMILIES = 4
 
 
 def family_heads(tokens: Tokens, terms: Terms) -> np.ndarray:
@@ -21,7 +21,7 @@ def family_heads(tokens: Tokens, terms: Terms) -> np.ndarray:
     sizes = np.diff(pairs.indptr)
     shared = (pairs @ pairs.T).tocoo()
     overlap = shared.data / np.maximum(sizes[shared.row], sizes[shared.col])
-    alike = (shared.col < shared.row) & (shared.data >= _LEAST_PAIRS) & (overlap >= _LEAST_OVERLAP)
+    alike = (shared.col < shared.row) & (shared.data >= _MIN_PAIRS) & (overlap >= _MIN_OVERLAP)
 
     alone = np.arange(len(tokens))
     heads = alone.copy()
@@ -29,7 +29,7 @@ def family_heads(tokens: Tokens, terms: Terms) -> np.ndarray:
         if heads[row] == row:
             heads[row] = heads[other]
     heads = np.where(np.bincount(heads)[heads] > _WHOLE_COLLECTION * len(heads), alone, heads)
-    return heads if len(np.unique(heads)) >= _LEAST_FAMILIES else alone
+    return heads if len(np.unique(heads)) >= _MIN_FAMILIES else alone
 
 
 def _word_pairs(tokens: Tokens) -> sparse.csr_array:

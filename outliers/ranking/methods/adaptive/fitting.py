@@ -12,8 +12,8 @@ from outliers.ranking.methods.adaptive.remarks import remarks_on
 from outliers.ranking.methods.adaptive.sample import Sample
 from outliers.ranking.methods.adaptive.scorer import AdaptiveScorer
 from outliers.ranking.scorers import Fit, Training
-from outliers.text.terms import Terms, count_terms
-from outliers.text.word_vectors import has_vectors
+from outliers.text.words.terms import Terms, count_terms
+from outliers.text.words.vectors import has_vectors
 
 
 def fit(training: Training) -> Fit:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from outliers.ranking.methods.adaptive.sample import Pages
-from outliers.text.terms import by_entry, row_sums
+from outliers.text.words.terms import by_entry, row_sums
 
 # A stem is half in a group's domain when it is this many times as frequent there as in general.
 _GENERAL_WEIGHT = 40.0

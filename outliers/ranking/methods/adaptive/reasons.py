@@ -9,10 +9,10 @@ from outliers.ranking.kinds.naming import NO_KIND, sure_kinds
 from outliers.ranking.methods.adaptive.sample import Sample, text_vectors
 from outliers.ranking.methods.adaptive.vocabulary import Columns, general_frequencies
 from outliers.ranking.scorers import LACKED_CANDIDATES, WORDS_HAD, Clues
-from outliers.text.stop_words import CONTRACTION_STUBS
-from outliers.text.terms import Terms, by_entry, row_entries, with_values
-from outliers.text.word_vectors import stem_vectors, unit
-from outliers.text.words import is_unspaced
+from outliers.text.words.splitting import is_unspaced
+from outliers.text.words.stop_words import CONTRACTION_STUBS
+from outliers.text.words.terms import Terms, by_entry, row_entries, with_values
+from outliers.text.words.vectors import stem_vectors, unit
 
 _EXPECTED_WORDS = 300
 _NEAREST_PAGES = 5

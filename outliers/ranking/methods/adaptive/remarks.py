@@ -9,7 +9,7 @@ from outliers.ranking.methods.adaptive.reasons import key_weights, reads_as_word
 from outliers.ranking.methods.adaptive.sample import Sample
 from outliers.ranking.methods.adaptive.sections import MIN_PAGES, Sections
 from outliers.ranking.scorers import Training
-from outliers.text.terms import Terms
+from outliers.text.words.terms import Terms
 
 _WORDS_A_GROUP = 4
 _MAX_FAMILIES = 3

@@ -14,9 +14,9 @@ from outliers.ranking.methods.adaptive.background import Background
 from outliers.ranking.methods.adaptive.similarity import Cosines, Index, rounded
 from outliers.ranking.methods.adaptive.standard import Standard
 from outliers.ranking.methods.adaptive.vocabulary import Columns, Vocabulary
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import Terms, by_entry, row_sums, with_values
-from outliers.text.word_vectors import stem_vectors, unit
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import Terms, by_entry, row_sums, with_values
+from outliers.text.words.vectors import stem_vectors, unit
 
 # A page this like one of the sample is that page, give or take a few words.
 _SAME_PAGE = 0.95

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_LEAST_SPREAD = 1e-3
+_MIN_SPREAD = 1e-3
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Scales:
             centred = lengths - lengths.mean()
             slope = centred @ values / (centred @ centred + 0.1)
             rest = values - slope * lengths
-            self._scales[name] = _Scale(slope, rest.mean(), max(rest.std(), _LEAST_SPREAD))
+            self._scales[name] = _Scale(slope, rest.mean(), max(rest.std(), _MIN_SPREAD))
         scale = self._scales[name]
         return (values - scale.slope * lengths - scale.mean) / scale.spread
 

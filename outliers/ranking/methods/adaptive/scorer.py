@@ -11,8 +11,8 @@ from outliers.ranking.methods.adaptive.model import Model
 from outliers.ranking.methods.adaptive.reasons import Reasons
 from outliers.ranking.methods.adaptive.sample import Sample
 from outliers.ranking.scorers import Clues, Encode
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import Terms, count_terms
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import Terms, count_terms
 
 # A step holds a cosine for each of its pages and each page of the sample, or each of its words.
 _SCORED_A_STEP = 5000

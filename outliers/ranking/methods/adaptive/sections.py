@@ -4,7 +4,7 @@ import numpy as np
 
 from outliers.ranking.methods.adaptive.groups import Groups
 from outliers.ranking.methods.adaptive.sample import Pages
-from outliers.text.word_vectors import unit
+from outliers.text.words.vectors import unit
 
 MIN_PAGES = 8
 _SECTION_SHARE = 0.12

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from outliers.text.terms import document_frequencies
+from outliers.text.words.terms import document_frequencies
 
 # Dot products of unit vectors on this grid need no rounding in 24 bits. So BLAS gives the same
 # result for a page in any batch, in whatever order it adds.

@@ -12,9 +12,9 @@ from outliers.ranking.methods.adaptive.vocabulary import (
     example_statistics,
     general_frequencies,
 )
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import FORM, Terms
-from outliers.text.word_vectors import stem_vectors, unit
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import FORM, Terms
+from outliers.text.words.vectors import stem_vectors, unit
 
 # A stem is half in a domain when it is this many times as frequent there as in general language.
 GENERAL_WEIGHT = 10.0

@@ -7,8 +7,15 @@ from scipy import sparse
 
 from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.methods.adaptive.similarity import rounded
-from outliers.text.analyzer import Analyzer
-from outliers.text.terms import FORM, Terms, by_entry, document_frequencies, row_sums, with_values
+from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.terms import (
+    FORM,
+    Terms,
+    by_entry,
+    document_frequencies,
+    row_sums,
+    with_values,
+)
 
 _RAREST = 2e-6
 # Pieces of web and e-mail addresses are common in any text, though word lists lack them.

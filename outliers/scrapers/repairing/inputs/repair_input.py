@@ -17,7 +17,7 @@ from outliers.scrapers.repairing.parsing.similarity import key_of
 from outliers.scrapers.selectors import Selector, compile_selector, require_markup
 from outliers.scrapers.verifying import Profile
 from outliers.text.content import Body
-from outliers.text.reading import read_body
+from outliers.text.formats.reading import read_body
 
 Pages: TypeAlias = Html | Iterable[Html]
 Known = Mapping[str, Any] | Iterable[Mapping[str, Any]]

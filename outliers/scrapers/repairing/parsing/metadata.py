@@ -11,8 +11,8 @@ from lxml import etree
 from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.names import words_in
 from outliers.scrapers.selectors import collapsed
-from outliers.text.loading import decode_html
-from outliers.text.structured_data import StructuredData
+from outliers.text.formats.loading import decode_html
+from outliers.text.pages.structured_data import StructuredData
 
 _MAX_DEPTH = 8
 _MAX_VALUES = 200

@@ -8,7 +8,7 @@ import numpy as np
 
 from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.similarity import key_of
-from outliers.text.boilerplate import boilerplate_words
+from outliers.text.pages.boilerplate import boilerplate_words
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _MAX_LABEL_LENGTH = 40

@@ -7,7 +7,7 @@ from typing import Any
 
 from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.selectors import compile_selector
-from outliers.text.loading import decode_html
+from outliers.text.formats.loading import decode_html
 
 _MAX_PAGE_LENGTH = 1_000_000
 # These depend on parents and siblings, which is where parsers disagree about unclosed tags.

@@ -3,7 +3,7 @@
 from outliers.scrapers.verifying.checks.comparison import Alarm, FieldComparison, severity
 from outliers.scrapers.verifying.model.traits import traits_of
 from outliers.scrapers.verifying.wording import percent, quoted
-from outliers.text.stand_ins import stand_in_by_text
+from outliers.text.pages.stand_ins import stand_in_by_text
 
 
 def block_page_text(field: FieldComparison) -> Alarm | None:

@@ -1,0 +1,1 @@
+"""How well a ranking or a list of results agrees with labels."""

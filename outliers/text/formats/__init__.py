@@ -1,0 +1,1 @@
+"""One loader from bytes to blocks, and a reader for each format."""

@@ -1,0 +1,1 @@
+"""From text to words, stems, counts and vectors; languages, templates and copies."""
