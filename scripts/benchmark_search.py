@@ -255,7 +255,7 @@ def match_of(task: Task) -> tuple[Bags, matches.Match]:
     return bags, matches.match_domain(bags, weights)
 
 
-def fit(tasks: list[Task]) -> tuple[odds.Weights, list[np.ndarray]]:
+def fit(tasks: list[Task]) -> tuple[odds.RelevanceWeights, list[np.ndarray]]:
     """Return the weights, and the odds that they give each task's results."""
     matched = [match_of(task) for task in tasks]
 
@@ -271,7 +271,7 @@ def fit(tasks: list[Task]) -> tuple[odds.Weights, list[np.ndarray]]:
             np.hstack([mine, odds.neighbour_signals(bags.contexts, now)])
             for mine, (bags, _), now in zip(own, matched, current, strict=True)
         ]
-        weights = odds.Weights(alone, fitted_on(signals))
+        weights = odds.RelevanceWeights(alone, fitted_on(signals))
         current = [
             odds.vouched(match, odds.shared_odds(match, bags.contexts, weights))
             for bags, match in matched
@@ -322,7 +322,7 @@ def print_query_weights(tasks: list[Task], semantic: bool) -> None:
     short = [task for task in tasks if len(task.passages) <= odds.SHORT_LIST]
     long = with_extremes([task for task in tasks if len(task.passages) > odds.SHORT_LIST])
     (for_short, short_odds), (for_long, long_odds) = fit(short), fit(long)
-    print(odds.Model(for_short, for_long))
+    print(odds.RelevanceModel(for_short, for_long))
     if semantic:
         signals = [
             odds.meaning_signals(

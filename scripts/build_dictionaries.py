@@ -15,7 +15,7 @@ from pathlib import Path
 
 from outliers import Dictionary, Document
 from outliers.jobs.dictionary import contents_of
-from outliers.ranking.dictionary.contents import Entry, LengthIndex
+from outliers.ranking.dictionary.contents import DictionaryEntry, LengthIndex
 from outliers.ranking.dictionary.file import write_dictionary
 
 FOLDER = Path(__file__).parent.parent / "dictionaries"
@@ -64,7 +64,7 @@ def manual_texts(docs: Path) -> list[str]:
     return texts
 
 
-def commonest(entries: Iterable[Entry], most: int) -> LengthIndex:
+def commonest(entries: Iterable[DictionaryEntry], most: int) -> LengthIndex:
     shared = [entry for entry in entries if entry.documents >= MIN_DOCUMENTS]
     return LengthIndex(sorted(shared, key=lambda entry: (-entry.documents, entry.stem))[:most])
 

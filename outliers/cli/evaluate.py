@@ -30,7 +30,7 @@ from outliers.sources.labels import read_labels
 from outliers.sources.qrels import read_qrels
 
 if TYPE_CHECKING:
-    from outliers.jobs.evaluation import Evaluation, Method
+    from outliers.jobs.evaluation import Contender, Evaluation
     from outliers.jobs.experiments import Experiments
     from outliers.jobs.search_evaluation import SearchEvaluation
     from outliers.reports.scorecards import Scorecard
@@ -60,7 +60,7 @@ _CUT_OPTIONS = [
 
 
 @dataclass(frozen=True)
-class Task:
+class EvaluateOptions:
     source: tuple[str, ...]
     labels: str
     qrels: str
@@ -76,7 +76,7 @@ class Task:
         files = (self.labels, self.qrels, self.searching.queries, self.choices.dictionary)
         return [*self.source, *self.choices.like, *self.searching.documents, *filter(None, files)]
 
-    def prepared_methods(self) -> "list[Method]":
+    def prepared_methods(self) -> "list[Contender]":
         from outliers.jobs.evaluation import prepare_methods
 
         encoding = [name for name in self.methods if METHODS[name].uses_encoder]
@@ -142,7 +142,7 @@ def command(form: str, report: str | None, **given: Any) -> None:
       outliers evaluate pages/ --labels labels.csv --dict resumes --method adaptive,paper
       outliers evaluate run.txt --qrels qrels.txt --queries topics.tsv --documents corpus.jsonl
     """
-    task = Task(**given)
+    task = EvaluateOptions(**given)
     if report is not None:
         require_apart(report, task.inputs)
     card, evaluation, experiments = _of_searches(task) if task.qrels else _of_rankings(task)
@@ -153,7 +153,7 @@ def command(form: str, report: str | None, **given: Any) -> None:
     print_evaluation(card, experiments, form)
 
 
-def _of_rankings(task: Task) -> "Measured":
+def _of_rankings(task: EvaluateOptions) -> "Measured":
     from outliers.jobs.evaluation import evaluate
     from outliers.jobs.experiments import run_experiments
     from outliers.reports.scorecards import ranking_scorecard
@@ -174,7 +174,7 @@ def _of_rankings(task: Task) -> "Measured":
     return ranking_scorecard(evaluation), evaluation, experiments
 
 
-def _of_searches(task: Task) -> "Measured":
+def _of_searches(task: EvaluateOptions) -> "Measured":
     from outliers.jobs.search_evaluation import evaluate_searches
     from outliers.reports.scorecards import search_scorecard
 

@@ -16,7 +16,7 @@ from outliers.jobs.page_names import stem_of
 from outliers.reports.data import print_json, write_csv
 from outliers.reports.terminal import remark, with_progress
 from outliers.watching.changes import IgnoreRules, check_selector
-from outliers.watching.freshness.effort import Weights
+from outliers.watching.freshness.effort import EffortWeights
 
 if TYPE_CHECKING:
     from outliers.jobs.freshness import Settings, Survey
@@ -134,8 +134,10 @@ def _settings(options: dict[str, Any], now: datetime) -> "Settings":
         raise click.UsageError("--copy-from and --tolerance go together.")
     if options["factor"] and not (options["links"] or options["derive_links"]):
         raise click.UsageError("--factor needs --links or --derive-links.")
-    if unknown := options["weight"].keys() - set(Weights._fields):
-        raise click.UsageError(f"--weight takes {', '.join(Weights._fields)}, not {min(unknown)}.")
+    if unknown := options["weight"].keys() - set(EffortWeights._fields):
+        raise click.UsageError(
+            f"--weight takes {', '.join(EffortWeights._fields)}, not {min(unknown)}."
+        )
     if options["base_url"] and not _BASE_URL.fullmatch(options["base_url"]):
         raise click.UsageError("Write --base-url like https://example.org/docs/.")
     copy = None
@@ -150,7 +152,7 @@ def _settings(options: dict[str, Any], now: datetime) -> "Settings":
     return Settings(
         metric=options["metric"],
         formula=options["formula"],
-        weights=Weights(**options["weight"]),
+        weights=EffortWeights(**options["weight"]),
         margin=timedelta(seconds=options["margin"]),
         copy=copy,
         tolerance=timedelta(seconds=options["tolerance"] or 0),

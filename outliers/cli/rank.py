@@ -42,7 +42,7 @@ _TO_GET_MORE = {
 
 
 @dataclass(frozen=True)
-class Output:
+class RankOutput:
     form: str
     only: str | None
     every_row: bool
@@ -87,7 +87,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
       outliers rank corpus.jsonl --clean kept.jsonl
     """
 
-    output = Output(**given)
+    output = RankOutput(**given)
     documents = sources.open(source)
     _check_outputs(output, documents, [*source, *choices.like, choices.dictionary, output.accept])
     _check_several(documents)
@@ -107,7 +107,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
         click.get_current_context().exit(1)
 
 
-def _check_outputs(output: Output, documents: "Documents", inputs: list[str | None]) -> None:
+def _check_outputs(output: RankOutput, documents: "Documents", inputs: list[str | None]) -> None:
     """Fail now rather than after the last page is fetched."""
     if (output.drop_skipped or output.drop_copies) and not output.clean:
         raise click.UsageError("--drop-skipped and --drop-copies go with --clean.")
@@ -164,7 +164,7 @@ def write_report(outcome: "Outcome", documents: "Documents", path: PathLike) -> 
     write_ranking_page(outcome, exhibits, names, path)
 
 
-def _clean(ranking: "Ranking", documents: "Documents", target: str, output: Output) -> None:
+def _clean(ranking: "Ranking", documents: "Documents", target: str, output: RankOutput) -> None:
     drop = ids_to_drop(ranking, skipped=output.drop_skipped, copies=output.drop_copies)
     kept, dropped = write_cleaned(documents, drop, target)
     remark(f"Wrote {counted(kept, 'row')} to {target} and dropped {dropped:,}.")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Options:
+class RepairOptions:
     recipe: str | None
     selectors: dict[str, str]
     each: str | None
@@ -96,7 +96,7 @@ def command(fetching: FetchSettings, **given: Any) -> None:
     from outliers.reports.repair import print_change_record, print_repair_json, write_repair_page
     from outliers.scrapers.scraping.recipe import Recipe
 
-    options = Options(**given)
+    options = RepairOptions(**given)
     if options.report:
         inputs = (options.recipe, options.against, *options.new, *options.old)
         require_apart(options.report, filter(None, inputs))
@@ -116,7 +116,7 @@ def command(fetching: FetchSettings, **given: Any) -> None:
 
 
 def _repaired(
-    options: Options, recipe: "Recipe | None", fetching: FetchSettings
+    options: RepairOptions, recipe: "Recipe | None", fetching: FetchSettings
 ) -> tuple["Fixes", list[str]]:
     from outliers.jobs.repair import read_knowledge, read_pages, repair_layout, repair_recipe
     from outliers.scrapers.layouts import Layout

@@ -27,7 +27,7 @@ _NOT_WRITTEN = {*EXCEL_SUFFIXES, ".parquet", ".gz", ".zip"}
 
 
 @dataclass(frozen=True)
-class Output:
+class ScrapeOutput:
     output: str | None
     form: str
     strict: bool
@@ -86,7 +86,7 @@ def command(
     """
     context = click.get_current_context()
     examples, repeated = given.pop("examples"), given.pop("repeated")
-    output = Output(**given)
+    output = ScrapeOutput(**given)
     if repeated and not examples:
         raise click.UsageError("--repeated goes with --example.")
     if examples and Path(recipe).exists():
@@ -136,7 +136,7 @@ def _made_and_run(
     return scrape(path, Recipe.load(path), RecipeMemory(), spool, heal=heal)
 
 
-def _report(scraped: "Scraped", output: Output) -> int:
+def _report(scraped: "Scraped", output: ScrapeOutput) -> int:
     from outliers.reports import scraping as report
 
     status = report.status_of(scraped)

@@ -32,7 +32,7 @@ from outliers.sources.records import read_records
 
 
 @dataclass(frozen=True)
-class Options:
+class VerifyOptions:
     new: str | None
     against: str | None
     rules: str | None
@@ -85,7 +85,7 @@ def command(ctx: click.Context, **given: Any) -> None:
       outliers verify --against last-week.csv --save-profile shop.json
       outliers verify today.jsonl --against shop.json --update --nagios
     """
-    options = Options(**given)
+    options = VerifyOptions(**given)
     _check_usage(options)
     profile, home = _open_profile(options)
     if options.new is None:
@@ -104,7 +104,7 @@ def command(ctx: click.Context, **given: Any) -> None:
     ctx.exit(_print(verdict, options, remarks))
 
 
-def _check_usage(options: Options) -> None:
+def _check_usage(options: VerifyOptions) -> None:
     if options.against is None and options.rules is None:
         raise click.UsageError("Give a good run or a profile with --against, or --rules.")
     needs_new = options.update or options.force_update or options.nagios or options.report
@@ -119,7 +119,7 @@ def _check_usage(options: Options) -> None:
         require_apart(options.report, [*inputs, *filter(None, [options.save_profile])])
 
 
-def _open_profile(options: Options) -> tuple[Profile, str | None]:
+def _open_profile(options: VerifyOptions) -> tuple[Profile, str | None]:
     """Return the profile, and the file that would take what it learns."""
     good = None if options.against is None else as_input(options.against)
     is_saved = good is not None and not good.is_pipe and not good.is_gzipped and is_profile(good)
@@ -153,7 +153,7 @@ def _save(profile: Profile, path: str | None) -> list[str]:
     return remarks
 
 
-def _pass_on(verdict: Verdict, options: Options, new: str) -> list[str]:
+def _pass_on(verdict: Verdict, options: VerifyOptions, new: str) -> list[str]:
     """Write the report and send the messages. Return those that failed."""
     name = "standard input" if new == STDIN else Path(new).name
     if options.report:
@@ -168,7 +168,7 @@ def _pass_on(verdict: Verdict, options: Options, new: str) -> list[str]:
     return failures
 
 
-def _print(verdict: Verdict, options: Options, remarks: list[str]) -> int:
+def _print(verdict: Verdict, options: VerifyOptions, remarks: list[str]) -> int:
     """Return the exit code."""
     if options.nagios:
         # A monitor that joins stderr to stdout would take a remark for the status line.

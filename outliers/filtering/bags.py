@@ -32,7 +32,7 @@ _OPERATOR = re.compile(
 _LETTER_AS_NAME = re.compile(r"(?<![\w'’.])[b-hj-z](?![\w'’]|\.\w)", re.IGNORECASE)
 
 
-class Vocabulary:
+class QueryVocabulary:
     """Reads texts as the query needs: what it asks for is never a stop word or half a compound."""
 
     def __init__(self, query: str, analyzer: Analyzer) -> None:
@@ -108,7 +108,7 @@ def _ends(term: str) -> list[str]:
 class Bags:
     """One row for each distinct result, so that copies do not vouch for each other."""
 
-    vocabulary: Vocabulary
+    vocabulary: QueryVocabulary
     terms: list[str]
     """The columns. The query's terms come first."""
     counts: sparse.csr_array
@@ -136,7 +136,7 @@ class Bags:
 
 
 def count_bags(passages: Sequence[Passage], query: str, analyzer: Analyzer) -> Bags:
-    vocabulary = Vocabulary(query, analyzer)
+    vocabulary = QueryVocabulary(query, analyzer)
     each = [tuple(sorted(vocabulary.count(passage).items())) for passage in passages]
     distinct = {bag: row for row, bag in enumerate(sorted(set(each)))}
     columns = {term: column for column, term in enumerate(vocabulary.asked)}

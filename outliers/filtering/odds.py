@@ -23,34 +23,36 @@ _LONELINESS = 0.1
 """The similarity to an imaginary irrelevant neighbour. It keeps a faint likeness from counting."""
 
 
-class Weights(NamedTuple):
+class RelevanceWeights(NamedTuple):
     alone: Sequence[float]
     together: Sequence[float]
 
 
-class Model(NamedTuple):
+class RelevanceModel(NamedTuple):
     """A long list shows its topics by itself. A short one leans more on each result's own words."""
 
-    short: Weights
-    long: Weights
+    short: RelevanceWeights
+    long: RelevanceWeights
 
-    def weights_for(self, results: int) -> Weights:
+    def weights_for(self, results: int) -> RelevanceWeights:
         share = _longness(results)
         pairs = zip(self.short, self.long, strict=True)
-        return Weights(*((1 - share) * np.array(a) + share * np.array(b) for a, b in pairs))
+        return RelevanceWeights(
+            *((1 - share) * np.array(a) + share * np.array(b) for a, b in pairs)
+        )
 
 
-QUERY = Model(
-    short=Weights(
+QUERY = RelevanceModel(
+    short=RelevanceWeights(
         alone=(-2.08, 1.86, 5.23, 1.37, 1.06, 0.0),
         together=(-2.63, 0.98, 4.84, 1.55, 0.82, 0.0, 3.08, 0.26),
     ),
-    long=Weights(
+    long=RelevanceWeights(
         alone=(-1.91, 0.0, 2.45, 8.61, 0.09, 0.0),
         together=(-3.34, 0.0, 0.0, 5.22, 0.0, 0.0, 6.8, 0.48),
     ),
 )
-DOMAIN = Weights(
+DOMAIN = RelevanceWeights(
     alone=(-2.64, 1.28, 0.0, 12.25, 0.45, 0.0),
     together=(-2.54, 0.52, 0.0, 11.35, 0.3, 0.0, 0.0, 1.01),
 )
@@ -92,7 +94,7 @@ def neighbour_signals(vectors: sparse.csr_array, odds: np.ndarray) -> np.ndarray
     return np.column_stack([support, lead / (lead.std() + 0.05)])
 
 
-def shared_odds(match: Match, vectors: sparse.csr_array, weights: Weights) -> np.ndarray:
+def shared_odds(match: Match, vectors: sparse.csr_array, weights: RelevanceWeights) -> np.ndarray:
     """Judge each result alone, then let results that resemble each other share the verdict."""
     own = own_signals(match)
     odds = own @ np.array(weights.alone)
@@ -102,7 +104,7 @@ def shared_odds(match: Match, vectors: sparse.csr_array, weights: Weights) -> np
     return odds
 
 
-def query_odds(match: Match, vectors: sparse.csr_array, weights: Weights) -> np.ndarray:
+def query_odds(match: Match, vectors: sparse.csr_array, weights: RelevanceWeights) -> np.ndarray:
     odds = shared_odds(match, vectors, weights)
     return vouched(match, odds - _valley(odds))
 
@@ -135,8 +137,10 @@ def meaning_signals(odds: np.ndarray, embeddings: np.ndarray, target: np.ndarray
     cosines = embeddings @ target
     belief = probability(odds)
     liked = belief @ embeddings - belief[:, None] * embeddings + target
-    kinship = (liked * embeddings).sum(axis=1) / np.linalg.norm(liked, axis=1)
-    return np.column_stack([np.ones(len(odds)), odds, cosines, cosines - cosines.max(), kinship])
+    reference_similarity = (liked * embeddings).sum(axis=1) / np.linalg.norm(liked, axis=1)
+    return np.column_stack(
+        [np.ones(len(odds)), odds, cosines, cosines - cosines.max(), reference_similarity]
+    )
 
 
 def semantic_odds(odds: np.ndarray, embeddings: np.ndarray, target: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ _WARM_UP_DOCUMENTS = 6
 
 
 @dataclass(frozen=True)
-class Method:
+class Contender:
     options: RankOptions
     domain: Domain
 
@@ -52,12 +52,12 @@ class Evaluation:
 
 def prepare_methods(
     options: Sequence[RankOptions], dictionary: str | None, like: Iterable[Document] | None
-) -> list[Method]:
+) -> list[Contender]:
     examples = None if like is None else Spool(like)
-    return [Method(each, load_domain(dictionary, examples, each)) for each in options]
+    return [Contender(each, load_domain(dictionary, examples, each)) for each in options]
 
 
-def evaluate(documents: Spool, truth: Truth, methods: Iterable[Method]) -> Evaluation:
+def evaluate(documents: Spool, truth: Truth, methods: Iterable[Contender]) -> Evaluation:
     results = {}
     for method in methods:
         _warm_up(method, documents)
@@ -80,7 +80,7 @@ def measure(ranking: Ranking, is_outlier: Mapping[str, bool]) -> tuple[Confusion
     return Confusion.of(truth, flags), Curve.of(truth, levels.ravel())
 
 
-def _warm_up(method: Method, documents: Spool) -> None:
+def _warm_up(method: Contender, documents: Spool) -> None:
     """Load libraries and word lists off the clock, or the first method would pay for all."""
     alone = replace(method, options=replace(method.options, jobs=1))
     with suppress(OutliersError):  # So few may be unfit to rank; the real run will say.

@@ -12,12 +12,12 @@ from outliers.sources.rereading import read_again
 from outliers.text.content import Body
 from outliers.text.document import content_of, origin_of
 from outliers.text.words.analyzer import Analyzer
-from outliers.text.words.passages import Piece, telling_passage
+from outliers.text.words.passages import MarkedText, telling_passage
 
 
 @dataclass(frozen=True)
 class Exhibit:
-    passage: list[Piece]
+    passage: list[MarkedText]
     file: Path | None
 
 

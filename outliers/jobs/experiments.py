@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from outliers.errors import OutliersError
-from outliers.jobs.evaluation import Evaluation, Method
+from outliers.jobs.evaluation import Contender, Evaluation
 from outliers.runtime.spool import Spool
 
 # Each trial's relevant documents and outliers, and how many of those the paper found.
@@ -26,7 +26,7 @@ _SIZES = {
 }
 
 
-class Plan(NamedTuple):
+class TrialSize(NamedTuple):
     series: str
     relevant: int
     outliers: int
@@ -61,12 +61,12 @@ class Experiments:
 def run_experiments(
     documents: Spool,
     evaluation: Evaluation,
-    methods: Sequence[Method],
-    progress: Callable[[list[Plan]], Iterable[Plan]],
+    methods: Sequence[Contender],
+    progress: Callable[[list[TrialSize]], Iterable[TrialSize]],
 ) -> Experiments:
     """Run each trial that the collection is large enough for."""
     relevant, outliers = _pools(evaluation)
-    plans = [Plan(name, *sizes) for name, trials in _SIZES.items() for sizes in trials]
+    plans = [TrialSize(name, *sizes) for name, trials in _SIZES.items() for sizes in trials]
     possible = [p for p in plans if p.relevant <= len(relevant) and p.outliers <= len(outliers)]
     series: dict[str, list[Trial]] = {name: [] for name in _SIZES}
     remarks = []

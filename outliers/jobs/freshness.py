@@ -14,11 +14,11 @@ from outliers.text.document import Skipped
 from outliers.watching.freshness.authored import claims_in, hyperlinks_in
 from outliers.watching.freshness.claims import Claim
 from outliers.watching.freshness.dating import Dating, Stage
-from outliers.watching.freshness.effort import Weights
+from outliers.watching.freshness.effort import EffortWeights
 from outliers.watching.freshness.formulas import Formula
 from outliers.watching.freshness.link_files import check_factors, parse_links
 from outliers.watching.freshness.metrics import Metric
-from outliers.watching.freshness.propagation import FACTORS, Network, derived_links
+from outliers.watching.freshness.propagation import FACTORS, LinkGraph, derived_links
 from outliers.watching.freshness.syntactic import NodeCounts
 
 
@@ -26,7 +26,7 @@ from outliers.watching.freshness.syntactic import NodeCounts
 class Settings:
     metric: Metric = "syntactic"
     formula: Formula = "bounded"
-    weights: Weights = field(default_factory=Weights)
+    weights: EffortWeights = field(default_factory=EffortWeights)
     margin: timedelta = timedelta(days=90)
     """How much newer than the content a claimed date must be to count as overstated."""
     copy: datetime | None = None
@@ -164,5 +164,5 @@ def _with_up_to_dateness(
         raise OutliersError(f"no link has the type {min(unused)!r}, which --factor names")
     factors |= settings.factors
     check_factors(links, factors)
-    dates = Network(links, factors).up_to_dateness({page.id: page.stages for page in pages})
+    dates = LinkGraph(links, factors).up_to_dateness({page.id: page.stages for page in pages})
     return [replace(page, up_to_date=dates[page.id]) for page in pages]

@@ -9,7 +9,7 @@ import numpy as np
 from outliers.errors import OutliersError
 from outliers.evaluation.measures import Confusion
 from outliers.evaluation.search_measures import ListMeasures
-from outliers.jobs.evaluation import Method
+from outliers.jobs.evaluation import Contender
 from outliers.jobs.filtering import filter_search
 from outliers.phrases import listed, shortened
 from outliers.sources.qrels import Qrels
@@ -47,7 +47,7 @@ class SearchEvaluation:
 
 
 def evaluate_searches(
-    searches: Sequence[Search], qrels: Qrels, methods: Iterable[Method]
+    searches: Sequence[Search], qrels: Qrels, methods: Iterable[Contender]
 ) -> SearchEvaluation:
     topics = _topics(searches, qrels)
     judged = [
@@ -100,7 +100,7 @@ def _require_overlap(judged: Sequence[JudgedSearch], topics: Sequence[str], qrel
         )
 
 
-def _order(search: Search, method: Method) -> Order:
+def _order(search: Search, method: Contender) -> Order:
     return [(hit.index, hit.keep) for hit in filter_search(search, method.domain, method.options)]
 
 

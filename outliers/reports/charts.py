@@ -40,7 +40,7 @@ class Layer:
 
 
 @dataclass(frozen=True)
-class Line(Layer):
+class ChartLine(Layer):
     points: Sequence[Point]
     steps: bool = False
     """Hold each value until the next point."""
@@ -105,7 +105,7 @@ class VerticalRule(Layer):
 
 
 @dataclass(frozen=True)
-class Labels(Layer):
+class ChartLabels(Layer):
     """Labels within the plot."""
 
     labels: Sequence[tuple[Point, str]]

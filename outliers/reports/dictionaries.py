@@ -3,7 +3,7 @@
 from typing import Any
 
 from outliers.phrases import counted, listed
-from outliers.ranking.dictionary.contents import Contents, Entry
+from outliers.ranking.dictionary.contents import Contents, DictionaryEntry
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.text.words.analyzer import Analyzer
@@ -23,7 +23,7 @@ def print_dictionary(name: str, contents: Contents, form: str, every_term: bool)
         print(plain(contents.about), end="\n\n")
     general = analyzer.general_frequencies()
 
-    def typicality(entry: Entry) -> float:
+    def typicality(entry: DictionaryEntry) -> float:
         return -entry.weight / (general.get(entry.stem, 0.0) + 1e-4)
 
     rows = []

@@ -14,7 +14,7 @@ from outliers.jobs.experiments import Experiments, Trial
 from outliers.jobs.search_evaluation import SearchEvaluation
 from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.axes import Axis
-from outliers.reports.charts import Dots, Line, Point, chart
+from outliers.reports.charts import ChartLine, Dots, Point, chart
 from outliers.reports.evaluation import SERIES_KEY, SERIES_TITLES, series_table
 from outliers.reports.pages import write_page
 from outliers.reports.scorecards import Scorecard
@@ -163,6 +163,6 @@ def _points(across: np.ndarray, up: np.ndarray) -> list[Point]:
     return list(zip(across[kept].tolist(), up[kept].tolist(), strict=True))
 
 
-def _line(name: str, points: Sequence[Point]) -> Line:
+def _line(name: str, points: Sequence[Point]) -> ChartLine:
     colour, dashes = _LINE_STYLES.get(name, _BASELINE_STYLE)
-    return Line(points, dashes=dashes, name=name, colour=colour)
+    return ChartLine(points, dashes=dashes, name=name, colour=colour)

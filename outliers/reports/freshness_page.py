@@ -7,7 +7,7 @@ from markupsafe import Markup
 from outliers.files import PathLike
 from outliers.jobs.freshness import DatedPage, Survey
 from outliers.reports.axes import Axis
-from outliers.reports.charts import Dots, Line, Point, chart
+from outliers.reports.charts import ChartLine, Dots, Point, chart
 from outliers.reports.freshness import format_effort, format_time, notes_on, summary
 from outliers.reports.pages import write_page
 
@@ -48,9 +48,9 @@ def _figure(page: DatedPage) -> Markup:
         f"Last modified, effective and incremental freshness of {page.id} after each version",
         replace(across, high=end, ticks=across.ticks[::3]),
         Axis.of_times("Date of the page", min(times + effective), max(times + effective)),
-        Line(steps(modified, modified), True, name="Last modified", colour="muted"),
-        Line(steps(times, incremental), True, "5 3", name="Incremental", colour="warning"),
-        Line(steps(times, effective), True, name="Effective"),
+        ChartLine(steps(modified, modified), True, name="Last modified", colour="muted"),
+        ChartLine(steps(times, incremental), True, "5 3", name="Incremental", colour="warning"),
+        ChartLine(steps(times, effective), True, name="Effective"),
         Dots(steps(times, effective)[:-1], tips, radius=3),
         height=200,
     )

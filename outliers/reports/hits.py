@@ -12,7 +12,7 @@ from outliers.phrases import counted, shortened
 from outliers.reports.data import print_json, write_csv, write_jsonl
 from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.sources.search.engines import with_results
-from outliers.sources.search.entries import VERDICT_NAMES, Entry, Results, Search
+from outliers.sources.search.entries import VERDICT_NAMES, Results, Search, SearchResult
 
 FORMATS = ("table", "same", "json", "jsonl", "csv", "urls")
 SELECTIONS = ("kept", "dropped")
@@ -69,12 +69,12 @@ def _summarise(hits: Sequence[Hit], form: str, only: str | None) -> None:
     (print if form == "table" else remark)(line + ".")
 
 
-def _fields(entry: Entry) -> dict[str, Any]:
+def _fields(entry: SearchResult) -> dict[str, Any]:
     given = entry.given
     return dict(given) if isinstance(given, Mapping) else {"url" if entry.url else "text": given}
 
 
-def _record(entry: Entry, hit: Hit) -> dict[str, Any]:
+def _record(entry: SearchResult, hit: Hit) -> dict[str, Any]:
     given = _fields(entry)
     judged_before = all(name in given for name in VERDICT_NAMES)
     own = {
@@ -138,6 +138,6 @@ def _print_tables(shown: Shown) -> None:
         print()
 
 
-def _label(entry: Entry) -> str:
+def _label(entry: SearchResult) -> str:
     name = entry.url or ("" if entry.id.isdigit() else entry.id)
     return f"{shortened(entry.title or entry.text, _TITLE_WIDTH)}  {name}".strip()

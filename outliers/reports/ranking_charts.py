@@ -9,7 +9,7 @@ from markupsafe import Markup
 from outliers.phrases import counted, shortened
 from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.axes import Axis
-from outliers.reports.charts import Bar, Bars, Dots, Labels, Layer, VerticalRule, chart
+from outliers.reports.charts import Bar, Bars, ChartLabels, Dots, Layer, VerticalRule, chart
 from outliers.reports.map.atlas import Atlas, Place
 from outliers.reports.terminal import plain
 
@@ -68,7 +68,7 @@ def map_chart(ranking: Ranking, atlas: Atlas, anchors: Mapping[str, str]) -> Mar
         side,
         dots([finding for finding in shown if not finding.outlier], "fits", "accent", radius),
         dots([finding for finding in shown if finding.outlier], "outlier", "broken", radius + 1.5),
-        Labels(_without_overlap(atlas.regions), colour="ink"),
+        ChartLabels(_without_overlap(atlas.regions), colour="ink"),
         height=_HEIGHT,
     )
 

@@ -23,7 +23,7 @@ from outliers.reports.ranking_charts import map_chart, score_chart
 from outliers.reports.terminal import plain
 from outliers.text.document import Skipped
 from outliers.text.words.language import language_name
-from outliers.text.words.passages import Piece
+from outliers.text.words.passages import MarkedText
 
 MAX_CARDS = 200
 MAX_TABLE_ROWS = 250_000
@@ -46,7 +46,7 @@ _CAUSES = {
 class Card:
     finding: Finding
     link: str | None
-    passage: Sequence[Piece]
+    passage: Sequence[MarkedText]
     copies: Sequence[Finding]
 
 
@@ -106,7 +106,9 @@ def _card(
     link = web_link(finding.url or finding.id)
     if link is None and exhibit and exhibit.file:
         link = _file_link(exhibit.file, Path(report))
-    passage = [Piece(plain(text), marked) for text, marked in exhibit.passage] if exhibit else []
+    passage = (
+        [MarkedText(plain(text), marked) for text, marked in exhibit.passage] if exhibit else []
+    )
     return Card(finding, link, passage, copies)
 
 

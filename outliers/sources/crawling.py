@@ -26,7 +26,7 @@ _NOT_A_PAGE = re.compile(
 )
 
 
-class Place(NamedTuple):
+class CrawlPlace(NamedTuple):
     depth: int
     found_on: str | None
     """The first page that links here; None for the start page."""
@@ -36,7 +36,7 @@ class Frontier:
     """The pages that a walk has reached, within its limits and in the order of their links."""
 
     def __init__(self, start: str, settings: CrawlSettings, scope: Scope) -> None:
-        self.places = {start: Place(0, None)}
+        self.places = {start: CrawlPlace(0, None)}
         self.overflowed = False
         """Whether the limit of pages left a link unfollowed."""
         self._settings, self._scope = settings, scope
@@ -52,7 +52,7 @@ class Frontier:
         wanted = [link for link in unseen if is_wanted(link, self._scope)]
         new = wanted[: max(self._settings.max_pages - len(self.places), 0)]
         self.overflowed = len(new) < len(wanted)
-        self.places |= dict.fromkeys(new, Place(depth + 1, page))
+        self.places |= dict.fromkeys(new, CrawlPlace(depth + 1, page))
         return new
 
     def add_alias(self, url: str) -> None:

@@ -37,14 +37,14 @@ _SPELLINGS = [
 _WHOLE, _DOUBTFUL = _SPELLINGS[:-2], _SPELLINGS[-2:]
 
 
-class Copy(NamedTuple):
+class DatedFile(NamedTuple):
     time: datetime
     path: Path
     is_dated: bool
     """False if its name holds no date, so that `time` is when the file was last written."""
 
 
-def copies_by_page(files: Sequence[tuple[str, Path]], unnamed: str) -> dict[str, list[Copy]]:
+def copies_by_page(files: Sequence[tuple[str, Path]], unnamed: str) -> dict[str, list[DatedFile]]:
     """Group files, given with their names, into pages: a page's name is theirs without the date.
 
     `unnamed` is the page of files whose name is nothing but a date.
@@ -55,10 +55,12 @@ def copies_by_page(files: Sequence[tuple[str, Path]], unnamed: str) -> dict[str,
     pages = defaultdict(list)
     for (name, path), found in zip(files, dates, strict=True):
         if found:
-            copy = Copy(_time(found, day_first), path, True)
+            copy = DatedFile(_time(found, day_first), path, True)
             pages[_page_name(name, found) or unnamed].append(copy)
         else:
-            pages[name].append(Copy(datetime.fromtimestamp(path.stat().st_mtime, UTC), path, False))
+            pages[name].append(
+                DatedFile(datetime.fromtimestamp(path.stat().st_mtime, UTC), path, False)
+            )
     return {name: sorted(copies) for name, copies in sorted(pages.items())}
 
 

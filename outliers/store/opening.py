@@ -11,7 +11,7 @@ from outliers.store.events import Events, Outbox
 from outliers.store.history import Versions, Visits
 from outliers.store.learned import Learned
 from outliers.store.schema import version_of
-from outliers.store.watches import Pages, Watches
+from outliers.store.watches import StoredPages, Watches
 
 
 class Store:
@@ -19,7 +19,7 @@ class Store:
         self.path = path
         self._connection = connection
         self.watches = Watches(connection)
-        self.pages = Pages(connection)
+        self.pages = StoredPages(connection)
         self.learned = Learned(connection)
         self.visits = Visits(connection)
         self.versions = Versions(connection)

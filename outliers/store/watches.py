@@ -64,7 +64,7 @@ class Watches:
             yield Watch(watch, url, _rules_from(*rules))
 
 
-class Pages:
+class StoredPages:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from outliers.reports.axes import Axis
-from outliers.reports.charts import Bar, Bars, Dots, Labels, Line, VerticalRule, chart
+from outliers.reports.charts import Bar, Bars, ChartLabels, ChartLine, Dots, VerticalRule, chart
 
 
 def test_an_axis_covers_its_range_with_a_few_distinct_marks():
@@ -32,9 +32,9 @@ def test_marks_land_where_their_values_say_and_text_stays_text():
         y,
         Dots([(12, 1)], [text], [text], name=text),
         Bars([Bar(15, 20, 2, text, base=1)]),
-        Line([(10, 0), (15, 4)], steps=True),
+        ChartLine([(10, 0), (15, 4)], steps=True),
         VerticalRule(11, text),
-        Labels([((11, 1), text)]),
+        ChartLabels([((11, 1), text)]),
     )
     plot = ElementTree.fromstring(drawing).find("div[@class='plot']/svg")
     assert "<script" not in drawing

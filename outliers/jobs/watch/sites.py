@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from outliers.sources.crawling import Frontier, Place
+from outliers.sources.crawling import CrawlPlace, Frontier
 from outliers.sources.settings import CrawlSettings, Scope
 from outliers.store.opening import Store
 from outliers.watching.records import Watch, WatchedPage
@@ -39,7 +39,12 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
 
 
 def _admit(
-    store: Store, known: WatchedPage | None, url: str, place: Place, parent: WatchedPage, now: float
+    store: Store,
+    known: WatchedPage | None,
+    url: str,
+    place: CrawlPlace,
+    parent: WatchedPage,
+    now: float,
 ) -> WatchedPage:
     # What a page linked to at its first reading is as old as that page.
     born_on = parent.id if parent.born_on or parent.readings > 1 else None

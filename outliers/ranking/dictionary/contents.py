@@ -7,7 +7,7 @@ from outliers.errors import OutliersError
 from outliers.text.words.analyzer import Analyzer
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     """A term and its statistics, which are all zero for a word that a person typed."""
 
     stem: str
@@ -21,16 +21,16 @@ class Entry(NamedTuple):
 class LengthIndex:
     """Entries by the length of their stem, then by the stem."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        self.by_length: dict[int, dict[str, Entry]] = {}
+    def __init__(self, entries: Iterable[DictionaryEntry] = ()) -> None:
+        self.by_length: dict[int, dict[str, DictionaryEntry]] = {}
         for entry in entries:
             self.by_length.setdefault(len(entry.stem), {}).setdefault(entry.stem, entry)
 
-    def find(self, stems: Sequence[str]) -> list[Entry | None]:
-        nothing: dict[str, Entry] = {}
+    def find(self, stems: Sequence[str]) -> list[DictionaryEntry | None]:
+        nothing: dict[str, DictionaryEntry] = {}
         return [self.by_length.get(len(stem), nothing).get(stem) for stem in stems]
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[DictionaryEntry]:
         for length in sorted(self.by_length):
             yield from sorted(self.by_length[length].values())
 
@@ -54,7 +54,11 @@ class Contents(NamedTuple):
     def stemmed(self, analyzer: Analyzer) -> "Contents":
         """Return these contents with the typed words among the terms."""
         stems = analyzer.stems(self.typed)
-        added = (Entry(stem, word) for stem, word in zip(stems, self.typed, strict=True) if stem)
+        added = (
+            DictionaryEntry(stem, word)
+            for stem, word in zip(stems, self.typed, strict=True)
+            if stem
+        )
         terms = LengthIndex([*self.terms, *added]) if self.typed else self.terms
         if not len(terms):
             raise OutliersError("the dictionary holds only stop words; add words of your domain")

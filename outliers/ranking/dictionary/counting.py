@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from outliers.ranking.collection import Collection
-from outliers.ranking.dictionary.contents import Contents, Entry, LengthIndex
+from outliers.ranking.dictionary.contents import Contents, DictionaryEntry, LengthIndex
 from outliers.text.batches import Batch
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.terms import FORM, count_terms, document_frequencies, unit_rows
@@ -35,9 +35,9 @@ def count_examples(
         # Rounded as the file holds it, so that saving changes no ranking.
         numbers = int(uses), int(documents), float(f"{weight / len(rows):.3g}")
         if key.startswith(FORM):
-            forms.append(Entry(key[1:], key[1:], *numbers))
+            forms.append(DictionaryEntry(key[1:], key[1:], *numbers))
         else:
-            stems.append(Entry(key, display[key], *numbers))
+            stems.append(DictionaryEntry(key, display[key], *numbers))
     return Contents(_commonest(stems), _commonest(forms), analyzer=analyzer, examples=len(rows))
 
 
@@ -54,6 +54,6 @@ def _count_batch(
     return terms.keys, np.array(sums), dict(zip(terms.words, word_counts, strict=True))
 
 
-def _commonest(entries: Iterable[Entry]) -> LengthIndex:
+def _commonest(entries: Iterable[DictionaryEntry]) -> LengthIndex:
     ordered = sorted(entries, key=lambda entry: (-entry.documents, -entry.uses, entry.stem))
     return LengthIndex(ordered[:MAX_TERMS])

@@ -7,7 +7,12 @@ from pathlib import Path
 from outliers.errors import OutliersError
 from outliers.files import PathLike, read_text, write_text
 from outliers.phrases import listed, shortened
-from outliers.ranking.dictionary.contents import Contents, Entry, LengthIndex, typed_contents
+from outliers.ranking.dictionary.contents import (
+    Contents,
+    DictionaryEntry,
+    LengthIndex,
+    typed_contents,
+)
 from outliers.text.formats.terminal_codes import without_terminal_codes
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.language import language_code
@@ -133,7 +138,7 @@ def _read_saved(rows: list[tuple[int, str]], settings: dict[str, str]) -> Conten
     examples = settings.get("examples", "0")
     if not re.fullmatch("[0-9]{1,12}", examples):
         raise OutliersError(f"'examples: {examples}' is not a count")
-    sections: dict[str, list[Entry]] = {"[terms]": [], "[forms]": []}
+    sections: dict[str, list[DictionaryEntry]] = {"[terms]": [], "[forms]": []}
     entries = sections["[terms]"]
     typed: list[str] = []
     for number, line in rows:
@@ -150,10 +155,10 @@ def _read_saved(rows: list[tuple[int, str]], settings: dict[str, str]) -> Conten
     return Contents(terms, forms, tuple(typed), analyzer, int(examples) if len(terms) else 0)
 
 
-def _entry(cells: list[str], number: int, examples: int) -> Entry:
+def _entry(cells: list[str], number: int, examples: int) -> DictionaryEntry:
     try:
         stem, word, uses, documents, weight = cells
-        entry = Entry(stem, word, int(uses), int(documents), float(weight))
+        entry = DictionaryEntry(stem, word, int(uses), int(documents), float(weight))
         counts_fit = 0 < entry.documents <= min(examples, entry.uses) and entry.uses < _MAX_USES
         if counts_fit and 0 < entry.weight <= 1:
             return entry

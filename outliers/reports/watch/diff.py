@@ -12,7 +12,7 @@ from outliers.reports.data import print_json
 from outliers.reports.pages import write_page
 from outliers.reports.terminal import console, plain
 from outliers.reports.watch.events import clock_time, held_lines
-from outliers.watching.changes import DiffLine, Piece
+from outliers.watching.changes import DiffLine, DiffPart
 from outliers.watching.records import moment
 
 # The marks of `git diff --word-diff`, which also serve where there is no colour.
@@ -56,7 +56,7 @@ def _parts(line: DiffLine) -> list[tuple[str, str]]:
     ]
 
 
-def _marked(piece: Piece, following: Piece | None) -> str:
+def _marked(piece: DiffPart, following: DiffPart | None) -> str:
     if piece.kind == "same":
         return piece.text
     words = piece.text.rstrip()

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from outliers.files import PathLike
 from outliers.reports.axes import Axis
-from outliers.reports.charts import Bar, Bars, Dots, Line, chart
+from outliers.reports.charts import Bar, Bars, ChartLine, Dots, chart
 from outliers.reports.pages import write_page
 from outliers.reports.watch.statistics import summary_of, tables_of
 from outliers.watching.analysis import Analysis, Day, Weekday, Within
@@ -90,7 +90,7 @@ def _intervals(analysis: Analysis) -> Markup | None:
             for count, value in enumerate(values, 1)
         }
         points = [(x.low, 0), *shares.items(), (x.high, 100 * len(values) / len(revisited))]
-        lines.append(Line(points, steps=True, name=notion, colour=_CHANGE_COLOURS[notion]))
+        lines.append(ChartLine(points, steps=True, name=notion, colour=_CHANGE_COLOURS[notion]))
     y = Axis.of_numbers("% of pages", 0, 100)
     return chart("Share of pages by mean time between changes", x, y, *lines, height=180)
 
@@ -102,7 +102,7 @@ def _first_changes(rows: Sequence[Within]) -> Markup | None:
         row.within.replace("days", "d").replace("day", "d").replace("week", "w") for row in rows
     ]
     lines = [
-        Line(
+        ChartLine(
             [(at + 0.5, 100 * getattr(row, notion)) for at, row in enumerate(rows)],
             name=notion,
             colour=colour,

@@ -9,8 +9,8 @@ from outliers.sources.search.entries import (
     TEXT_NAMES,
     TITLE_NAMES,
     URL_NAMES,
-    Entry,
     Search,
+    SearchResult,
     entry_of,
 )
 from outliers.sources.settings import Columns
@@ -99,7 +99,7 @@ def _points_past(slot: Any, count: int) -> bool:
     return _at(slot, ("type",)) == "web" and isinstance(index, int) and index >= count
 
 
-def _elastic_entry(hit: Any, place: int, columns: Columns) -> Entry:
+def _elastic_entry(hit: Any, place: int, columns: Columns) -> SearchResult:
     parts = (_at(hit, (key,)) for key in ("highlight", "fields", "_source"))
     fields = {k: v for part in parts if isinstance(part, Mapping) for k, v in part.items()}
     return entry_of(hit, place, columns, fields)

@@ -30,7 +30,7 @@ _DEEPEST_FIELD = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SearchResult:
     id: str
     url: str
     title: str
@@ -48,7 +48,7 @@ class Search:
     id: str
     """Its topic, if the input names one."""
     query: str
-    entries: tuple[Entry, ...]
+    entries: tuple[SearchResult, ...]
     reply: Any = None
     """The engine's reply around them, if there was one."""
 
@@ -63,15 +63,15 @@ class Results:
     remarks: tuple[str, ...] = ()
 
 
-def entry_of(given: Any, place: int, columns: Columns, fields: Any = None) -> Entry:
+def entry_of(given: Any, place: int, columns: Columns, fields: Any = None) -> SearchResult:
     """Read a string, a document or a mapping. `fields` is where an engine keeps the content."""
     if isinstance(given, Document):
-        return Entry(given.id, given.url or "", given.title, given.text, given)
+        return SearchResult(given.id, given.url or "", given.title, given.text, given)
     if isinstance(given, str):
         url = given.strip() if _is_url(given) else ""
-        return Entry(url or str(place), url, "", "" if url else given, given)
+        return SearchResult(url or str(place), url, "", "" if url else given, given)
     if given is None or (isinstance(given, float) and math.isnan(given)):
-        return Entry(str(place), "", "", "", given)
+        return SearchResult(str(place), "", "", "", given)
     if not isinstance(given, Mapping):
         raise OutliersError(
             f"result {place} is {type(given).__name__}; give strings, or objects with "
@@ -88,7 +88,7 @@ def entry_of(given: Any, place: int, columns: Columns, fields: Any = None) -> En
         if not text and not columns.text:
             text = cells.prose(besides=title)
     id = cells.first(columns.id, ()) or _Cells(given, depth=0).first(None, ID_NAMES)
-    return Entry(id or url or str(place), url, _unmarked(title), _unmarked(text), given)
+    return SearchResult(id or url or str(place), url, _unmarked(title), _unmarked(text), given)
 
 
 def field_names(given: Any) -> set[str]:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 
 from outliers.sources.http import Fetcher, FetchSettings, Reply, Request
-from outliers.sources.search.entries import Entry, Results
+from outliers.sources.search.entries import Results, SearchResult
 from outliers.text.document import document_from
 
 
 def with_pages(
     results: Results,
     settings: FetchSettings,
-    shown: Callable[[Iterable[Entry]], Iterable[Entry]] = iter,
+    shown: Callable[[Iterable[SearchResult]], Iterable[SearchResult]] = iter,
     engine: str | None = None,
 ) -> Results:
     """A result whose page cannot be had is left with its snippet, and a note that says so.
@@ -22,7 +22,7 @@ def with_pages(
     # An engine's reply names pages that strangers chose; a table is the user's own list.
     from_public = results.shape == "replies"
 
-    def request(entry: Entry) -> Request | None:
+    def request(entry: SearchResult) -> Request | None:
         return Request(entry.url, from_public=from_public, found_on=engine) if entry.url else None
 
     entries = (entry for search in results.searches for entry in search.entries)
@@ -40,7 +40,7 @@ def with_pages(
     return replace(results, searches=searches, remarks=results.remarks + remarks)
 
 
-def _filled(entry: Entry, reply: Reply | None) -> Entry:
+def _filled(entry: SearchResult, reply: Reply | None) -> SearchResult:
     if reply is None:
         return replace(entry, note=entry.note or "it has no URL to fetch")
     page = document_from(reply.origin, id=entry.id)

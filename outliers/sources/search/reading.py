@@ -120,7 +120,7 @@ def _grouped(rows: Sequence[Row], columns: Columns, label: str) -> tuple[Search,
             raise OutliersError(
                 f"{label} has no column {name!r}; its columns are {listed(sorted(known), 12)}"
             )
-    groups: dict[tuple[str, str], list[entries.Entry]] = {}
+    groups: dict[tuple[str, str], list[entries.SearchResult]] = {}
     for place, row in enumerate(rows, 1):
         given = row.cells[BARE_VALUE] if list(row.cells) == [BARE_VALUE] else row.cells
         key = _text(row.get("qid", "query_id")), _text(row.get("query"))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
 from outliers.sources.inputs import InputFile
-from outliers.sources.search.entries import Entry, Results, Search
+from outliers.sources.search.entries import Results, Search, SearchResult
 from outliers.text.document import Document
 
 _RUN_LINE = re.compile(r"[^\s,;]+\s+[Qq]?\d\s+\S+\s+\d+\s+[-+.\deE]+\s+\S")
@@ -71,20 +71,24 @@ def _run_line(text: str, place: str) -> RunLine:
     raise OutliersError(f"{place}: a run's line is `qid Q0 docno rank score tag`")
 
 
-def _find(documents: Iterable[Document], wanted: set[str]) -> dict[str, Entry]:
+def _find(documents: Iterable[Document], wanted: set[str]) -> dict[str, SearchResult]:
     found = {}
     for document in documents:
         own = [str(document.fields[key]) for key in _DOCUMENT_IDS if key in document.fields]
         file_name = re.split(r"[/\\]", document.id)[-1]
         names = own or [document.id, file_name, file_name.rpartition(".")[0]]
         for name in wanted.intersection(names):
-            found[name] = Entry(name, document.url or "", document.title, document.text, None)
+            found[name] = SearchResult(
+                name, document.url or "", document.title, document.text, None
+            )
     return found
 
 
-def _entries(lines: Mapping[str, RunLine], found: Mapping[str, Entry]) -> tuple[Entry, ...]:
+def _entries(
+    lines: Mapping[str, RunLine], found: Mapping[str, SearchResult]
+) -> tuple[SearchResult, ...]:
     ordered = sorted(lines.values(), key=lambda line: (line.score, line.docno), reverse=True)
-    absent = Entry("", "", "", "", None, "it is not among the documents")
+    absent = SearchResult("", "", "", "", None, "it is not among the documents")
     return tuple(
         replace(found.get(line.docno, absent), id=line.docno, given=line._asdict())
         for line in ordered

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from outliers.text.pages.phrase_book import PhraseBook, words_of
-from outliers.text.pages.stand_in_vocabulary import Vocabulary, stems_of
+from outliers.text.pages.stand_in_vocabulary import SiteVocabulary, stems_of
 
 _MAX_HEADLINE = 70
 _HEADLINE_PARTS = re.compile(r" [-–—·•»/] |[|｜:：!！]|[.,] ")
@@ -54,7 +54,7 @@ class Phrases:
         self.subjects = frozenset().union(*(cue.subjects for cue in self.cues))
         words = word_list + [phrase for phrase, _ in statements + headlines]
         words += [word for _, subjects, others in cues for word in subjects + others]
-        self.vocabulary = Vocabulary(" ".join(words))
+        self.vocabulary = SiteVocabulary(" ".join(words))
 
     def headed_by(self, line: str, max_length: int = _MAX_HEADLINE) -> set[str]:
         """Return those whose headline is this line, or a part of it as in "Log in | Acme"."""

@@ -19,7 +19,7 @@ class Coverage(NamedTuple):
         return self.unfamiliar <= allowance + share * self.words
 
 
-class Vocabulary:
+class SiteVocabulary:
     def __init__(self, text: str) -> None:
         self._stems = stems_of(words_of(text))
         self._characters = _KANA.union(UNSPACED.findall(text))

@@ -17,7 +17,7 @@ _UNENDED_BLOCK = regex.compile(r"(?<!\p{P})\n")
 _RUN = regex.compile(r"\p{L}[\p{L}\p{M}\u00ad]*(?:['’]\p{L}+)?")
 
 
-class Piece(NamedTuple):
+class MarkedText(NamedTuple):
     text: str
     marked: bool = False
 
@@ -28,7 +28,9 @@ class _Hit(NamedTuple):
     term: str
 
 
-def telling_passage(blocks: Sequence[str], words: Sequence[str], analyzer: Analyzer) -> list[Piece]:
+def telling_passage(
+    blocks: Sequence[str], words: Sequence[str], analyzer: Analyzer
+) -> list[MarkedText]:
     """Other forms of a word count too. Where none occurs, the passage is the text's opening."""
     text = _UNENDED_BLOCK.sub(" · ", "\n".join(blocks)[:_SEARCHED_CHARACTERS]).replace("\n", " ")
     hits = list(_hits(text, words, analyzer))
@@ -38,13 +40,13 @@ def telling_passage(blocks: Sequence[str], words: Sequence[str], analyzer: Analy
     end = min(start + WIDTH, len(text))
     if end < len(text) and (gap := text.rfind(" ", end - _LEAD_IN // 2, end + 1)) > 0:
         end = gap
-    pieces, place = [Piece("… " if start else "")], start
+    pieces, place = [MarkedText("… " if start else "")], start
     for hit in hits:
         if start <= hit.start and place < hit.end <= end:
-            pieces.append(Piece(text[place : hit.start]))
-            pieces.append(Piece(text[max(place, hit.start) : hit.end], marked=True))
+            pieces.append(MarkedText(text[place : hit.start]))
+            pieces.append(MarkedText(text[max(place, hit.start) : hit.end], marked=True))
             place = hit.end
-    pieces.append(Piece(text[place:end] + (" …" if end < len(text) else "")))
+    pieces.append(MarkedText(text[place:end] + (" …" if end < len(text) else "")))
     return [piece for piece in pieces if piece.text]
 
 

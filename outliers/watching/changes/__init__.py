@@ -12,16 +12,16 @@ from outliers.watching.changes.memory import Memory
 from outliers.watching.changes.pagination import fingerprints
 from outliers.watching.changes.reading import check_selector, take_snapshot
 from outliers.watching.changes.snapshots import Snapshot
-from outliers.watching.changes.word_diffs import DiffLine, Piece, word_diff
+from outliers.watching.changes.word_diffs import DiffLine, DiffPart, word_diff
 
 __all__ = [
     "DiffLine",
+    "DiffPart",
     "Edit",
     "Held",
     "IgnoreRules",
     "Judgement",
     "Memory",
-    "Piece",
     "Snapshot",
     "check_selector",
     "fingerprints",

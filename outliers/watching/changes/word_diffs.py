@@ -20,14 +20,14 @@ _MAX_COMPARED_WORDS = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class DiffPart:
     kind: PieceKind
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class DiffLine:
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[DiffPart, ...] = ()
     skipped: int = 0
     """If positive, this stands for so many unchanged lines and has no pieces."""
 
@@ -46,7 +46,7 @@ def word_diff(old: Sequence[str], new: Sequence[str], context: int = 1) -> list[
 
 def _unchanged(lines: Sequence[str], head: int, tail: int) -> list[DiffLine]:
     def shown(texts: Sequence[str]) -> list[DiffLine]:
-        return [DiffLine((Piece("same", text),)) for text in texts]
+        return [DiffLine((DiffPart("same", text),)) for text in texts]
 
     skipped = len(lines) - head - tail
     if skipped <= 0:
@@ -80,16 +80,16 @@ def similarity(old: str, new: str) -> float:
     )
 
 
-def pieces_of(old: str, new: str) -> tuple[Piece, ...]:
+def pieces_of(old: str, new: str) -> tuple[DiffPart, ...]:
     before, after = _SPACED_WORD.findall(old), _SPACED_WORD.findall(new)
     pieces = []
     position = 0
     for removed, added in hunks(before, after):
         pieces += [
-            Piece("same", "".join(after[position : added.start])),
-            Piece("removed", "".join(before[removed.start : removed.stop])),
-            Piece("added", "".join(after[added.start : added.stop])),
+            DiffPart("same", "".join(after[position : added.start])),
+            DiffPart("removed", "".join(before[removed.start : removed.stop])),
+            DiffPart("added", "".join(after[added.start : added.stop])),
         ]
         position = added.stop
-    pieces.append(Piece("same", "".join(after[position:])))
+    pieces.append(DiffPart("same", "".join(after[position:])))
     return tuple(piece for piece in pieces if piece.text)

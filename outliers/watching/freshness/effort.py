@@ -5,7 +5,7 @@ from typing import NamedTuple
 from outliers.watching.freshness.syntactic import NodeCounts
 
 
-class Weights(NamedTuple):
+class EffortWeights(NamedTuple):
     """Seconds for each node. The paper timed 1.92 for a new word and 2 for a removal."""
 
     added: float = 1.92

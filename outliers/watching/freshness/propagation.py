@@ -24,7 +24,7 @@ class Link(NamedTuple):
     targets: tuple[str, ...]
 
 
-class Network:
+class LinkGraph:
     def __init__(self, links: Iterable[Link], factors: Mapping[str, float] = FACTORS) -> None:
         self._outgoing: dict[str, list[tuple[float, tuple[str, ...]]]] = defaultdict(list)
         for link in links:

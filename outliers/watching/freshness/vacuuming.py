@@ -10,14 +10,14 @@ from outliers.watching.freshness.metrics import Metric
 from outliers.watching.freshness.versions import Version
 
 
-class Plan(NamedTuple):
+class VacuumPlan(NamedTuple):
     dropped: list[int]
     """Positions in the history, from 0. Never the first or the last."""
     error: timedelta
     """How far the effective freshness really moves without them."""
 
 
-def plan_vacuum(versions: Sequence[Version], accuracy: timedelta, metric: Metric) -> Plan:
+def plan_vacuum(versions: Sequence[Version], accuracy: timedelta, metric: Metric) -> VacuumPlan:
     """Drop the cheapest versions while the paper's bounds on their errors add up to the accuracy.
 
     That covers every version that the paper's rule (a bound below accuracy / n) drops. The bound
@@ -26,7 +26,7 @@ def plan_vacuum(versions: Sequence[Version], accuracy: timedelta, metric: Metric
     dating = Dating(versions, metric)
     whole = dating.distance(0, len(versions))
     if len(versions) < 3 or not whole:
-        return Plan([], timedelta())
+        return VacuumPlan([], timedelta())
     bounds = {
         at: (versions[at + 1].time - versions[at].time).total_seconds() * dating.steps[at] / whole
         for at in range(1, len(versions) - 1)
@@ -39,6 +39,6 @@ def plan_vacuum(versions: Sequence[Version], accuracy: timedelta, metric: Metric
         kept = [version for at, version in enumerate(versions) if at not in dropped]
         error = abs(Dating(kept, metric).effective() - dating.effective())
         if error <= accuracy:
-            return Plan(sorted(dropped), error)
+            return VacuumPlan(sorted(dropped), error)
         count = count * 2 // 3
-    return Plan([], timedelta())
+    return VacuumPlan([], timedelta())

@@ -8,7 +8,7 @@ import pytest
 from outliers.errors import OutliersError
 from outliers.watching.freshness.dating import Stage
 from outliers.watching.freshness.link_files import check_factors, parse_links
-from outliers.watching.freshness.propagation import FACTORS, Link, Network, derived_links
+from outliers.watching.freshness.propagation import FACTORS, Link, LinkGraph, derived_links
 from tests.mistyping import mistyped
 from tests.watching.freshness.texts import day
 
@@ -24,7 +24,7 @@ PAPERS_SITE = [
 def test_the_papers_example_in_any_order():
     expected = {"breaking": 4, "today": 2, "interview": 1, "history": 1, "chronicle": 1}
     for links in permutations(PAPERS_SITE):
-        changes = Network(links).spread({"breaking": 4 * 3600})
+        changes = LinkGraph(links).spread({"breaking": 4 * 3600})
         assert {page: seconds / 3600 for page, seconds in changes.items()} == expected
 
 
@@ -34,7 +34,7 @@ def test_spreading_equals_the_best_of_all_paths():
         pairs = [sorted(chance.sample("abcdefg", 2)) for _ in range(10)]
         links = [Link(chance.choice(["part", "background"]), (a,), (b,)) for a, b in pairs]
         best = {"a": 2.0**20, "c": 2.0**18}
-        spread = Network(links).spread(best)
+        spread = LinkGraph(links).spread(best)
         for link in sorted(links, key=lambda link: link.sources):
             passed = best.get(link.sources[0], 0) * (0.5 if link.type == "part" else 0.25)
             best[link.targets[0]] = max(passed, best.get(link.targets[0], 0))
@@ -56,7 +56,7 @@ def stages(*pairs):
     ],
 )
 def test_up_to_dateness_over_time(source, target, expected):
-    network = Network([Link("part", ("a",), ("b",))])
+    network = LinkGraph([Link("part", ("a",), ("b",))])
     assert network.up_to_dateness({"a": stages(*source), "b": stages(*target)})["b"] == day(
         expected
     )
@@ -65,7 +65,7 @@ def test_up_to_dateness_over_time(source, target, expected):
 def test_hyperlinks_both_ways_do_not_feed_back():
     links = derived_links({"docs/index.md": ["docs/a.md"], "docs/a.md": ["docs/index.md"]})
     assert [link.type for link in links] == ["part", "background"]
-    assert Network(links).spread({"docs/a.md": 100}) == {"docs/a.md": 100, "docs/index.md": 50}
+    assert LinkGraph(links).spread({"docs/a.md": 100}) == {"docs/a.md": 100, "docs/index.md": 50}
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_mutated_links_file_is_refused_or_works():
         with suppress(OutliersError):
             links, factors = parse_links(mistyped(SAMPLE, draw), "links.toml", str)
             check_factors(links, FACTORS | factors)
-            assert max(Network(links, FACTORS | factors).spread({"news.html": 99}).values()) == 99
+            assert max(LinkGraph(links, FACTORS | factors).spread({"news.html": 99}).values()) == 99
             read += 1
     assert 50 < read < 950
 

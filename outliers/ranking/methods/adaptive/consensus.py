@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from outliers.ranking.methods.adaptive.groups import Groups, Keywords
+from outliers.ranking.methods.adaptive.groups import Keywords, PageGroups
 from outliers.ranking.methods.adaptive.sample import Features, Pages
 from outliers.ranking.methods.adaptive.scales import Scales
 from outliers.ranking.methods.adaptive.sections import Sections, section_contrast
@@ -22,7 +22,10 @@ class Consensus:
         self._scales, self._medians = Scales(), dict[str, float]()
         sections = Sections(sample, mixed)
         topics = sections.topics(_TOPIC_SHARE)
-        first, view = Groups(sample, topics), "vectors" if "vectors" in sample.cosines else "topic"
+        first, view = (
+            PageGroups(sample, topics),
+            "vectors" if "vectors" in sample.cosines else "topic",
+        )
         closeness = first.closeness(sample, view).max(axis=1)
         fit = self._scales("first share", first.shares(sample).max(axis=1))
         fit += self._scales("first closeness", closeness, sample.log_lengths)
@@ -32,9 +35,9 @@ class Consensus:
             rest = (cut * kept)[cut @ kept > 1]
             return rest if len(rest) else kept[None]
 
-        self._topics = Groups(sample, trimmed(topics))
+        self._topics = PageGroups(sample, trimmed(topics))
         cuts = [trimmed(sections.large(count)) for count in _SECTION_COUNTS]
-        self._sections = [Groups(sample, cut) for cut in cuts]
+        self._sections = [PageGroups(sample, cut) for cut in cuts]
         self._keywords = Keywords(sample)
         covered = self._keywords.covered(sample)
         self._keyword_trust = min(covered.std() / (_MIN_KEYWORD_SPREAD * covered.mean() + 1e-9), 1)
@@ -71,7 +74,7 @@ class Consensus:
             **of_sections,
         }
 
-    def _gaps(self, pages: Pages, prefix: str, cuts: list[Groups]) -> Features:
+    def _gaps(self, pages: Pages, prefix: str, cuts: list[PageGroups]) -> Features:
         """Measure each page against the nearest group of each cut, and average over the cuts."""
 
         def nearest(view: str) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from outliers.ranking.methods.adaptive.clusters import LeaveOneOutRidge, SuspectCluster, widest_gap
 from outliers.ranking.methods.adaptive.consensus import Consensus
 from outliers.ranking.methods.adaptive.folders import folder_agreement
-from outliers.ranking.methods.adaptive.groups import Groups
+from outliers.ranking.methods.adaptive.groups import PageGroups
 from outliers.ranking.methods.adaptive.sample import Features, Pages, Sample
 from outliers.ranking.methods.adaptive.scales import Scales
 
@@ -37,7 +37,7 @@ class Evidence:
         pages, standard = sample.pages, sample.standard
         self._scales, self._spam = Scales(), pages.features.get("spam")
         self._consensus = Consensus(pages, mixed)
-        self._everyone = Groups(pages, np.ones((1, len(pages))))
+        self._everyone = PageGroups(pages, np.ones((1, len(pages))))
         self.context: dict[str, float] = {
             "has_vectors": "vectors" in pages.cosines,
             "has_embedding": "embedding" in pages.cosines,

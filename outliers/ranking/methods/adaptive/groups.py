@@ -11,7 +11,7 @@ _PRIOR_SHARE = 0.042
 _MIN_PRIOR = 2.0
 
 
-class Groups:
+class PageGroups:
     """Each result has a row for each page, and a column for each group."""
 
     def __init__(self, sample: Pages, members: np.ndarray) -> None:

@@ -7,7 +7,7 @@ from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.kinds import Kinds
 from outliers.ranking.kinds.naming import NO_KIND, sure_kinds
 from outliers.ranking.methods.adaptive.sample import Sample, text_vectors
-from outliers.ranking.methods.adaptive.vocabulary import Columns, general_frequencies
+from outliers.ranking.methods.adaptive.vocabulary import TermColumns, general_frequencies
 from outliers.ranking.scorers import LACKED_CANDIDATES, WORDS_HAD, Clues
 from outliers.text.words.splitting import is_unspaced
 from outliers.text.words.stop_words import CONTRACTION_STUBS
@@ -139,7 +139,7 @@ class Reasons:
         return bearing
 
     def _lacked(
-        self, terms: Terms, columns: Columns, vectors: np.ndarray | None
+        self, terms: Terms, columns: TermColumns, vectors: np.ndarray | None
     ) -> list[tuple[str, ...]]:
         """Prefer the words of the nearest pages that belong, since those are its peers."""
         scores = np.tile(self._keyness, (len(terms), 1))

@@ -13,7 +13,7 @@ from outliers.ranking.kinds import Kinds
 from outliers.ranking.methods.adaptive.background import Background
 from outliers.ranking.methods.adaptive.similarity import Cosines, Index, rounded
 from outliers.ranking.methods.adaptive.standard import Standard
-from outliers.ranking.methods.adaptive.vocabulary import Columns, Vocabulary
+from outliers.ranking.methods.adaptive.vocabulary import TermColumns, Vocabulary
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.terms import Terms, by_entry, row_sums, with_values
 from outliers.text.words.vectors import stem_vectors, unit
@@ -84,7 +84,7 @@ class Sample:
         cosines = self.topic_cosines(members, self.vocabulary.locate(members))
         np.minimum.at(self._reach, heads, _FAMILY_SLACK * cosines[np.arange(len(heads)), heads])
 
-    def topic_cosines(self, terms: Terms, columns: Columns) -> np.ndarray:
+    def topic_cosines(self, terms: Terms, columns: TermColumns) -> np.ndarray:
         return self._indexes["topic"].similarities(self.vocabulary.view("topic", terms, columns))
 
     def compare(self, terms: Terms, embeddings: np.ndarray | None = None) -> Pages:
@@ -99,7 +99,7 @@ class Sample:
     def _views(
         self,
         terms: Terms,
-        columns: Columns,
+        columns: TermColumns,
         embeddings: np.ndarray | None,
         joining: np.ndarray | None = None,
     ) -> dict[str, Any]:
@@ -115,7 +115,7 @@ class Sample:
     def _pages(
         self,
         terms: Terms,
-        columns: Columns,
+        columns: TermColumns,
         views: dict[str, Any],
         cosines: Mapping[str, np.ndarray | Cosines],
         twins: np.ndarray,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from outliers.ranking.methods.adaptive.groups import Groups
+from outliers.ranking.methods.adaptive.groups import PageGroups
 from outliers.ranking.methods.adaptive.sample import Pages
 from outliers.text.words.vectors import unit
 
@@ -51,7 +51,7 @@ class Sections:
 
     def _overlap(self, groups: np.ndarray) -> float:
         """Return the part of their shares that the closest two keep in each other's words."""
-        shares = groups @ Groups(self._sample, groups).shares(self._sample)
+        shares = groups @ PageGroups(self._sample, groups).shares(self._sample)
         kept = shares / np.maximum(np.diag(shares)[:, None], 1e-9)
         np.fill_diagonal(kept, 0)
         # Short texts share few words even within a topic.

@@ -7,7 +7,7 @@ import numpy as np
 from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.kinds import Kinds, margins
 from outliers.ranking.methods.adaptive.vocabulary import (
-    Columns,
+    TermColumns,
     Vocabulary,
     example_statistics,
     general_frequencies,
@@ -75,7 +75,7 @@ class Standard:
             self.context["dictionary_focus"] = self.likeness.max()
 
     def features(
-        self, terms: Terms, columns: Columns, views: dict[str, Any]
+        self, terms: Terms, columns: TermColumns, views: dict[str, Any]
     ) -> dict[str, np.ndarray]:
         membership = np.zeros(len(terms.keys))
         membership[columns.is_stem] = [self._membership.get(stem, 0.0) for stem in terms.stems]

@@ -25,7 +25,7 @@ _FOCUS = 2.0
 
 
 @dataclass(frozen=True)
-class Columns:
+class TermColumns:
     """What is known of each term of some pages."""
 
     places: np.ndarray
@@ -54,11 +54,11 @@ class Vocabulary:
         unknown = len(self._places)
         return np.array([self._places.get(key, unknown) for key in keys], dtype=np.int32)
 
-    def locate(self, terms: Terms) -> Columns:
+    def locate(self, terms: Terms) -> TermColumns:
         return self._columns(terms, self.places_of(terms.keys))
 
     def view(
-        self, name: str, terms: Terms, columns: Columns, joining: np.ndarray | None = None
+        self, name: str, terms: Terms, columns: TermColumns, joining: np.ndarray | None = None
     ) -> sparse.csr_array:
         """Return pages at unit length. `joining` marks those that have no twin in the sample."""
         damped = terms.damped
@@ -67,7 +67,7 @@ class Vocabulary:
         norms = np.maximum(np.sqrt(row_sums(damped, values**2)), 1e-12)
         return self.aligned(with_values(damped, rounded(values / by_entry(damped, norms))), columns)
 
-    def aligned(self, matrix: sparse.sparray, columns: Columns) -> sparse.csr_array:
+    def aligned(self, matrix: sparse.sparray, columns: TermColumns) -> sparse.csr_array:
         """Move a matrix to the vocabulary's columns, without its zeros and its unknown terms."""
         matrix = sparse.csr_array(matrix)
         places = columns.places[matrix.indices]
@@ -76,7 +76,7 @@ class Vocabulary:
         shape = (matrix.shape[0], len(self))
         return sparse.csr_array((matrix.data[kept], places[kept], offsets), shape)
 
-    def _columns(self, terms: Terms, places: np.ndarray) -> Columns:
+    def _columns(self, terms: Terms, places: np.ndarray) -> TermColumns:
         is_stem = np.arange(len(places)) < terms.stem_count
         general = np.full(len(places), _RAREST)
         general[is_stem] = general_frequencies(terms.stems, self._analyzer)
@@ -86,7 +86,7 @@ class Vocabulary:
         idf = (np.log((self._documents + 1) / (documents + 1)) + 1) * (documents > 1)
         focus = np.sqrt(pages / (pages + _FOCUS * general * self._words))
         weights = {"topic": idf * focus * is_stem, "all": idf, "style": idf * terms.is_stop_word}
-        return Columns(places.astype(np.int32), is_stem, general, weights)
+        return TermColumns(places.astype(np.int32), is_stem, general, weights)
 
 
 def general_frequencies(stems: list[str], analyzer: Analyzer) -> np.ndarray:
