@@ -8,14 +8,12 @@ from outliers.scrapers.layouts import Layout, Record, RecordSchema, items_of
 from outliers.scrapers.scraping.field_paths import FieldPath, FieldPaths, paths_on
 from outliers.scrapers.selectors import Element, absolute_link
 from outliers.scrapers.verifying import Profile
-from outliers.scrapers.verifying.model.plausibility import plausibility, why_foreign
+from outliers.scrapers.verifying.model.plausibility import why_foreign
 from outliers.scrapers.verifying.profile import good_statistics
 from outliers.scrapers.verifying.wording import quoted
 
 RECORDS = "(records)"
 """Stands for a field in a fault that concerns the number of records."""
-
-_MIN_PLAUSIBILITY_GAIN = 0.3
 
 
 class FieldFault(NamedTuple):
@@ -64,7 +62,7 @@ def extract_page(
     # Oldest first: where two layouts give the same records, the page has not changed.
     best = read(layouts[-1])
     for layout in reversed(layouts[:-1]):
-        if _is_better(other := read(layout), best, profile, paths):
+        if _is_better(other := read(layout), best, paths):
             best = other
     # Alternatives that a person wrote may vary field by field.
     for name in [name for name in best.faults if name != RECORDS and len(layouts) > 1]:
@@ -128,14 +126,9 @@ def _rule_fault(
     return None
 
 
-def _is_better(
-    newer: Extraction, older: Extraction, profile: Profile | None, paths: FieldPaths
-) -> bool:
+def _is_better(newer: Extraction, older: Extraction, paths: FieldPaths) -> bool:
     if _merit(newer) != _merit(older) or newer.records == older.records:
         return _merit(newer) > _merit(older)
-    gain = _plausibility(newer, profile) - _plausibility(older, profile) if profile else 0
-    if abs(gain) > _MIN_PLAUSIBILITY_GAIN:
-        return gain > 0
     # Both are plausible. The older one may be what the newer was written to replace.
     return len(newer.paths & paths.known) >= len(older.paths & paths.known)
 
@@ -143,14 +136,6 @@ def _is_better(
 def _merit(extraction: Extraction) -> tuple[bool, int, int]:
     filled = extraction.filled_fields
     return bool(filled), -len(extraction.faults), len(filled)
-
-
-def _plausibility(extraction: Extraction, profile: Profile) -> float:
-    return sum(
-        plausibility([record[name] for record in extraction.records], good)
-        for name in sorted(extraction.filled_fields)
-        if (good := good_statistics(profile, name))
-    )
 
 
 def _items(name: str, value: str | list[str] | None, url: str, schema: RecordSchema) -> list[str]:

@@ -1,12 +1,13 @@
 """Find the selectors of a new layout, and prove them on the run before they are used."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed
-from outliers.scrapers.layouts import Layout
-from outliers.scrapers.repairing import Fix, fixes_for, repair_input
+from outliers.scrapers.layouts import Layout, Record
+from outliers.scrapers.repairing import Fix, Fixes, fixes_for, repair_input
 from outliers.scrapers.scraping.memory import RecipeMemory
 from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
 from outliers.scrapers.scraping.recrawls import (
@@ -26,7 +27,6 @@ _MIN_DESIGN_SIMILARITY = 0.6
 _MIN_SHARE_HEALED = 0.7
 _MAX_RECRAWLS = 20
 _MAX_COMPARED_PAGES = 240
-_MAX_REFINEMENTS = 2
 
 Recrawls = Mapping[str, Recrawl]
 
@@ -79,24 +79,17 @@ class Healer:
         """A selector that was written on a few pages may overreach on a rare one. Show it those."""
         known = [page for page in pages if page.id in self.memory.records][:_MAX_COMPARED_PAGES]
         misread = self._misread(layout, known)
-        for _ in range(_MAX_REFINEMENTS):
-            shown = [page for page in known if page.id in misread][: _MAX_SHOWN_PAGES - 1]
-            if not shown:
-                break
-            shown += [page for page in known if page.id not in misread][:1]
-            try:
-                found = self._repaired(old, shown, recrawls)
-                doubted = set().union(*misread.values())
-                better = replace(
-                    layout, fields={**layout.fields, **{n: found.fields[n] for n in doubted}}
-                )
-                left = self._misread(better, known)
-                if found.each != layout.each or not left.keys() < misread.keys():
-                    break
+        if not misread:
+            return layout
+        shown = [page for page in known if page.id in misread][: _MAX_SHOWN_PAGES - 1]
+        shown += [page for page in known if page.id not in misread][:1]
+        with suppress(HealingRefused, OutliersError):
+            found = self._repaired(old, shown, recrawls)
+            doubted = {name: found.fields[name] for names in misread.values() for name in names}
+            better = replace(layout, fields={**layout.fields, **doubted})
+            if found.each == layout.each and self._misread(better, known).keys() < misread.keys():
                 self._prove(old, better, pages[:_MAX_TRIAL_PAGES], recrawls)
-            except (HealingRefused, OutliersError):
-                break
-            layout, misread = better, left
+                return better
         return layout
 
     def _misread(self, layout: Layout, pages: Sequence[ScrapedPage]) -> dict[str, set[str]]:
@@ -109,20 +102,10 @@ class Healer:
         return (layout for place, layout in enumerate(seen) if layout not in seen[:place])
 
     def _repaired(self, old: Layout, shown: Sequence[ScrapedPage], recrawls: Recrawls) -> Layout:
-        ids = {page.id for page in shown}
-        examples = [page for page in self.memory.pages if page.layout == old]
-        examples.sort(key=lambda page: page.id not in ids)
-        unseen = sorted(ids - {page.id for page in examples})
-        known = [record for id in unseen for record in self.memory.records.get(id, [])]
-        case = repair_input(
-            old.fields,
-            new=[self.markup(page.id) for page in shown],
-            old=[page.html for page in examples[:_MAX_SHOWN_PAGES]],
-            known=known[:_MAX_KNOWN_RECORDS] or None,
-            each=old.each,
-            profile=self.memory.profile,
-        )
-        fixes = fixes_for(case)
+        kept = {page.id for page in self.memory.pages if page.layout == old}
+        others = sorted({page.id for page in shown} - kept)
+        known = [record for id in others for record in self.memory.records.get(id, [])]
+        fixes = fixes_on(shown, old, self.memory, self.markup, known[:_MAX_KNOWN_RECORDS])
         selectors = {name: fix.selector for name, fix in fixes.items()}
         for name, fix in fixes.items():
             if fix.selector is None and old.each is None:
@@ -166,6 +149,25 @@ class Healer:
                     f"the new selector of {name} passes over old values that are still on their "
                     f"pages, such as {quoted(value)}"
                 )
+
+
+def fixes_on(
+    shown: Sequence[ScrapedPage],
+    layout: Layout,
+    memory: RecipeMemory,
+    markup: Markup,
+    known: Sequence[Record] = (),
+) -> Fixes:
+    """Repair a layout on some of the run's pages, by the good pages that are remembered."""
+    ids = {page.id for page in shown}
+    examples = [page for page in memory.pages if page.layout == layout]
+    examples.sort(key=lambda page: page.id not in ids)
+    old = [page.html for page in examples[:_MAX_SHOWN_PAGES]]
+    new = [markup(page.id) for page in shown]
+    inputs = repair_input(
+        layout.fields, new=new, old=old, known=known, each=layout.each, profile=memory.profile
+    )
+    return fixes_for(inputs)
 
 
 def by_design(pages: Sequence[ScrapedPage], markup: Markup) -> list[list[ScrapedPage]]:

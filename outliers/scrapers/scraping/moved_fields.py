@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing import Fix, fixes_for, repair_input
+from outliers.scrapers.repairing import Fix
 from outliers.scrapers.scraping.field_paths import FieldPath
+from outliers.scrapers.scraping.healing import fixes_on
 from outliers.scrapers.scraping.memory import RecipeMemory
 from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
 from outliers.scrapers.scraping.recrawls import values_of
@@ -47,22 +48,11 @@ def _moved(
     shown: Sequence[ScrapedPage], checker: PageChecker, memory: RecipeMemory, markup: Markup
 ) -> Iterator[tuple[str, str]]:
     """Only a better place convicts. Items differ too much for a mere doubt to stop a scraper."""
-    layout = shown[0].extraction.layout
-    ids = {page.id for page in shown}
-    examples = [page for page in memory.pages if page.layout == layout]
-    examples.sort(key=lambda page: page.id not in ids)
-    new = [markup(page.id) for page in shown]
     try:
-        case = repair_input(
-            layout.fields,
-            new=new,
-            old=[page.html for page in examples],
-            each=layout.each,
-            profile=memory.profile,
-        )
+        fixes = fixes_on(shown, shown[0].extraction.layout, memory, markup)
     except OutliersError:  # Such as for a page too large to study; the other checks stand.
         return
-    for name, fix in fixes_for(case).items():
+    for name, fix in fixes.items():
         if fix.status == "repaired" and _differs(fix, name, shown, checker):
             yield name, f"{name} has moved to {fix.selector}, which gives {quoted(fix.values[0])}"
 

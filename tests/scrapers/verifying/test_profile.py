@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from outliers import OutliersError, Profile, verify
-from outliers.scrapers.verifying.model.plausibility import plausibility, why_foreign
+from outliers.scrapers.verifying.model.plausibility import why_foreign
 from outliers.scrapers.verifying.profile import good_statistics, rules_of
 from tests.scrapers.verifying.shop import alarms, changed, products
 
@@ -87,10 +87,10 @@ def test_an_update_learns_new_looks_and_fields_and_keeps_the_old():
     assert len(after.fields["price"].sample) == 500
 
 
-@pytest.mark.parametrize("value", ["Add to cart", "4.5", "<b>$12.99</b>", "$12.99 In stock", None])
+@pytest.mark.parametrize("value", ["Add to cart", "4.5", "<b>$12.99</b>", "$12.99 In stock"])
 def test_one_value_is_enough_to_judge_its_plausibility(value):
     good = good_statistics(Profile.build(products(60)), "price")
-    assert plausibility(["$17.25"], good) > 0.5 > plausibility([value], good)
+    assert why_foreign([value], good)
 
 
 @pytest.mark.parametrize(("count", "is_foreign"), [(9, False), (10, True)])

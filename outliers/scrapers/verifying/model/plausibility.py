@@ -14,11 +14,6 @@ _MIN_GOOD_VALUES = 10
 _MIN_PLAUSIBILITY = 0.05
 
 
-def plausibility(values: Iterable[Any], good: FieldStatistics) -> float:
-    """Return the mean over the values, from 0 for foreign ones to 1."""
-    return fmean([_score(good, text) for text in _texts(values)] or [0])
-
-
 def why_foreign(values: Iterable[Any], good: FieldStatistics) -> str | None:
     """Say how the values differ from the good ones, if that leaves no doubt."""
     texts = _texts(values)
