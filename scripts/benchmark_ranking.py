@@ -9,6 +9,7 @@ import argparse
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,6 +25,8 @@ from outliers.ranking.methods.adaptive.model import Model, bundled_model
 
 MEASURES = ("precision", "AUROC", "F1", "recall", "false flags")
 NEVER_FITTED_ON = "resumes-2"
+DRAWN_AT_RANDOM = ("varied", "varied-clean")
+CHANCES = (0, 0.02, 0.1, 0.3, 0.6, 1)
 
 
 @cache
@@ -63,15 +66,19 @@ def measure(task: Task, ranking: Ranking) -> list[float]:
     ]
 
 
-def report(arguments: argparse.Namespace, job: tuple[str, str]) -> tuple[str, list[bool]]:
+def report(arguments: argparse.Namespace, job: tuple[str, str]) -> tuple[str, list, list]:
     suite, method = job
-    by_pool, by_share, kinds = defaultdict(list), defaultdict(list), []
+    by_pool, by_share, kinds, scores = defaultdict(list), defaultdict(list), [], []
     for task in suites_of(arguments.data)[suite]:
         ranking = run(task, method, arguments.held_out)
         by_pool[task.pool].append(figures := measure(task, ranking))
         kinds += judge_kinds(arguments.data, task, ranking)
+        if suite in DRAWN_AT_RANDOM:
+            scores += [(finding.score, finding.id in task.outliers) for finding in ranking]
         if suite == "elsewhere" and task.pool == NEVER_FITTED_ON:
-            by_share[f"{len(task.outliers) / len(task.documents):.0%} outliers"].append(figures)
+            by_share[
+                f"{round(20 * len(task.outliers) / len(task.documents)) / 20:.0%} outliers"
+            ].append(figures)
 
     def line(name: str, figures: np.ndarray) -> str:
         return f"{name:28} {method:9}" + "".join(f"{x:12.3f}" for x in figures).replace(
@@ -83,7 +90,16 @@ def report(arguments: argparse.Namespace, job: tuple[str, str]) -> tuple[str, li
     if arguments.by_pool or suite.startswith("site"):
         lines += [line(f"  {pool}", figures) for pool, figures in means.items()]
     lines += [line(f"  {NEVER_FITTED_ON}, {s}", np.mean(r, axis=0)) for s, r in by_share.items()]
-    return "\n".join(lines), kinds
+    return "\n".join(lines), kinds, scores
+
+
+def print_calibration(scores: list[tuple[float, bool]]) -> None:
+    values, truth = np.transpose(scores)
+    chances = 1 / (1 + np.exp(-values))
+    for low, high in pairwise(CHANCES):
+        if (rows := (low < chances) & (chances <= high)).any():
+            said, found = chances[rows].mean(), truth[rows].mean()
+            print(f"{rows.sum():6} pages score {said:.1%} on average; {found:.1%} are outliers")
 
 
 def main() -> None:
@@ -97,15 +113,18 @@ def main() -> None:
     suites = arguments.suites or suites_of(arguments.data)
     jobs = [(suite, method) for suite in suites for method in arguments.methods]
     print(" " * 38 + "".join(f"{name:>12}" for name in MEASURES))
-    kinds = []
+    kinds, scores = [], []
     with ProcessPoolExecutor() as pool:
-        for lines, judged in pool.map(partial(report, arguments), jobs):
+        for lines, judged, scored in pool.map(partial(report, arguments), jobs):
             print(lines, flush=True)
             kinds += judged
+            scores += scored
     named = [is_right for is_right in kinds if is_right is not None]
     if named:
         share, right = len(named) / len(kinds), np.mean(named)
         print(f"A kind is named for {share:.0%} of flagged outliers, rightly for {right:.1%}")
+    if scores and len(arguments.methods) == 1:
+        print_calibration(scores)
 
 
 if __name__ == "__main__":

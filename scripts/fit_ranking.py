@@ -32,7 +32,8 @@ SEMANTIC_SEEDS = 10
 TASKS_A_SEED = 250
 WITHOUT_VECTORS = {"one-source": 0.1, "salad": 0.4}
 # Weights of tasks, which set the model's idea of what users bring.
-MOSTLY_OUTLIERS = 0.3
+MOSTLY_OUTLIERS = 0.65
+TYPED_LIST = 1.6
 CLEAN = 1.2
 SITE = 1.5
 FEW_OUTLIERS = 2.2
@@ -66,6 +67,8 @@ def example_of(task: Task, method: str, data: Path) -> Example:
         weight *= CLEAN
     elif task.suite == "one-source" and 0.25 < labels.mean() < 1:
         weight *= MOSTLY_OUTLIERS
+    if domain.dictionary and not domain.dictionary.examples and 0 < labels.mean() < 1:
+        weight *= TYPED_LIST
     if labels.sum() > 14 and not (domain.dictionary or has_spam):
         weight *= MANY_WITHOUT_DICTIONARY
     elif 0 < labels.mean() < 0.06:

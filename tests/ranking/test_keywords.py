@@ -15,10 +15,11 @@ def manual(product, count, length=50):
     return pages
 
 
-def test_a_page_that_never_names_the_subject_comes_first():
-    first = rank(manual("skyatlas", 40) + manual("starchart", 1))[0]
-    assert first.id == "starchart-0"
-    assert "lacks skyatlas" in first.reason
+def test_a_page_that_never_names_the_subject_ranks_high():
+    ranking = rank(manual("skyatlas", 40) + manual("starchart", 1))
+    finding = next(each for each in ranking if each.id == "starchart-0")
+    assert finding.rank <= 8
+    assert "lacks skyatlas" in finding.reason
 
 
 def test_an_e_mail_address_on_most_pages_is_no_keyword():

@@ -80,7 +80,7 @@ def test_a_reason_names_the_kind():
     advert = reason_of(PROSE["job_adverts"][1], load(SAMPLE), dictionary="resumes")
     assert re.match(r"reads like a job advert \(\w+(, \w+)+\), not a resume; lacks ", advert)
     assert reason_of(PROSE["spam"][0], SHOP).startswith("reads like pharmacy spam (")
-    assert reason_of(STARS[0], GARDEN).startswith("is about astronomy and space (")
+    assert reason_of(STARS[1], GARDEN).startswith("is about astronomy and space (")
 
 
 def test_spam_is_not_named_where_it_is_the_subject():

@@ -10,10 +10,10 @@ NO_KIND = -1
 # and the fewest of its listed words.
 _SURE: dict[Role, tuple[float, float, int]] = {
     "spam": (0.5, 0.05, 3),
-    "topic": (0.45, 0.12, 3),
+    "topic": (0.5, 0.17, 3),
     "site": (0.6, 0.1, 4),
 }
-_SURE_STRICT_GENRE = 0.6
+_SURE_STRICT_GENRE = 0.7
 _SURE_GENRE = 2.5
 # A complaint about a loan has the words of loan spam, but it does not sell.
 _SELLING_GENRES = ("advice", "product", "service")

@@ -98,15 +98,16 @@ class Reasons:
             self._shared_kinds.add(int(standard.likeness.argmax()))
 
     def _kinds_of(self, kinds: Kinds, terms: Terms, vectors: np.ndarray) -> np.ndarray:
-        """Name the subject, unless the genre is what is asked for or is all that is sure."""
+        """Name the subject, unless the genre is what matters."""
         found = sure_kinds(kinds, terms, vectors)
         genres, subjects = (
             np.where(np.isin(f, list(self._shared_kinds)), NO_KIND, f) for f in found
         )
         is_strict = np.isin([*kinds.keys, ""], list(kinds.strict))
         is_spam = np.append(kinds.having("spam"), False)
+        # A text of an unknown genre passes for the nearest known one, so most are rarely named.
         by_genre = (genres != NO_KIND) & (is_strict[genres] | is_strict[self._usual_genre])
-        return np.where((by_genre & ~is_spam[subjects]) | (subjects == NO_KIND), genres, subjects)
+        return np.where(by_genre & ~is_spam[subjects], genres, subjects)
 
     def _of_another_genre(self, terms: Terms) -> np.ndarray:
         """Mark the pages that are surely not of the genre that the dictionary asks for."""
