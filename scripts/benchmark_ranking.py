@@ -14,7 +14,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from ranking_data import Task, pool_tasks, site_tasks, typed_tasks
+from ranking_data import Task, pool_tasks, site_tasks, typed_tasks, unmatched_tasks
 from ranking_kinds import judge_kinds
 
 from outliers import Ranking, rank
@@ -32,7 +32,7 @@ CHANCES = (0, 0.02, 0.1, 0.3, 0.6, 1)
 @cache
 def suites_of(data: Path) -> dict[str, list[Task]]:
     suites = defaultdict(list)
-    for task in (*pool_tasks(data), *typed_tasks(data), *site_tasks(data)):
+    for task in (*pool_tasks(data), *unmatched_tasks(data), *typed_tasks(data), *site_tasks(data)):
         suites[task.suite].append(task)
     return suites
 

@@ -5,7 +5,7 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -95,6 +95,14 @@ def pool_tasks(data: Path) -> Iterator[Task]:
             bundled(row["dictionary"]) if row.get("dictionary") else None,
             True if row["suite"] == "mixed" else None,
         )
+
+
+def unmatched_tasks(data: Path) -> Iterator[Task]:
+    """Examples of one class, and a collection that holds none of it."""
+    for task in pool_tasks(data):
+        if task.suite == "mostly":
+            documents = [document for document in task.documents if document.id in task.outliers]
+            yield replace(task, suite="examples-none", documents=documents)
 
 
 def typed_tasks(data: Path) -> Iterator[Task]:

@@ -36,7 +36,7 @@ CASES = {
     "a clean shop": (SHOP + BLOG, [], {}),
     "clean for a topic in another genre": (COOKS, [], {"dictionary": "recipes"}),
 }
-MAX_LOSS = 0.23
+MAX_LOSS = 0.19
 
 
 def mean_log_loss():
@@ -65,7 +65,7 @@ def test_the_scores_hold_the_floor():
 
 @pytest.mark.parametrize(
     "feature",
-    ["share_gap", "vectors_gap", "section_", "split_", "genre_mismatch", "_mismatch"],
+    ["share_gap", "vectors_gap", "section_", "cluster_", "split_", "genre_mismatch", "_mismatch"],
 )
 def test_the_floor_is_lost_without(feature, monkeypatch):
     def without(cause):

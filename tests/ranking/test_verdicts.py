@@ -36,7 +36,7 @@ def doorways(count):
 
 @pytest.mark.parametrize("guide", ["resumes", "recipes", "built", "typed"])
 def test_a_collection_that_does_not_match_is_flagged_whole(guide):
-    own = {"built": Dictionary.build(GARDEN), "typed": Dictionary(TYPED.split())}
+    own = {"built": Dictionary.build(PROSE["cooking_posts"]), "typed": Dictionary(TYPED.split())}
     ranking = rank(STARS, dictionary=own.get(guide, guide))
     assert flagged_ids(ranking) == ids_of(STARS)
     assert ranking.remarks[0].startswith("No page matches the dictionary")
