@@ -11,6 +11,7 @@ from outliers.text.words.language import UNKNOWN, commonest_language
 from outliers.text.words.lexicon import Lexicon
 
 _MIN_WORDS = 5
+_WORDS_SEEN = 200
 _COMMON_WORD = 1e-4
 
 
@@ -38,7 +39,12 @@ def are_foreign(batch: Batch, rows: np.ndarray, language: str) -> np.ndarray:
             tokens.uses_of(_common_words(code)) / tokens.lengths for code in (language, other)
         )
         sure = (theirs > np.maximum(1.5 * ours, 0.2)) | (ours < 0.03)
-        foreign[detected == other] = sure & (tokens.lengths >= _MIN_WORDS)
+        # A list of file names repeats two or three words, which may look like any language.
+        varied = [
+            len(set(words[:_WORDS_SEEN].tolist())) >= _MIN_WORDS
+            for words in np.split(tokens.numbers, tokens.offsets[1:-1])
+        ]
+        foreign[detected == other] = sure & np.array(varied)
     return foreign
 
 

@@ -151,6 +151,11 @@ def test_a_page_in_another_language_is_flagged_as_that(method):
     assert finding.reason.startswith("in another language: German, not English")
 
 
+def test_a_list_of_file_names_is_in_no_language():
+    listing = Document("listing", " ".join(f"p{number}.html" for number in range(60)))
+    assert not any("another language" in finding.reason for finding in rank([*COOKING, listing]))
+
+
 @pytest.mark.parametrize("language", PHRASES)
 def test_other_languages_are_detected_and_ranked(language):
     phrases, stranger = PHRASES[language]
