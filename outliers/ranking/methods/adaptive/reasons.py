@@ -127,7 +127,7 @@ class Reasons:
     ) -> np.ndarray:
         """Tell how far each word of each page bears on its kind, or else on its own subject."""
         words = unit(stem_vectors(terms.stems, self._sample.analyzer))
-        rows, kind = by_entry(stems, np.arange(len(terms))), by_entry(stems, named)
+        kind = by_entry(stems, named)
         of_kinds = (
             np.maximum(words @ kinds.centres.T, 0) ** 2 + kinds.listing(terms.stems).toarray() / 2
         )
@@ -135,8 +135,10 @@ class Reasons:
         for key, weights in zip(kinds.genres.keys, genre_weights.T, strict=True):
             of_kinds[:, kinds.keys.index(key)] += weights
         bearing, unnamed = of_kinds[stems.indices, kind], kind == NO_KIND
-        own = (words.astype(np.float32) @ vectors.T.astype(np.float32))[stems.indices, rows]
-        bearing[unnamed] = 0.25 + np.maximum(own[unnamed].astype(float).round(2), 0)
+        own = np.concatenate(
+            [words[row_entries(stems, row)[0]] @ vector for row, vector in enumerate(vectors)]
+        )
+        bearing[unnamed] = 0.25 + np.maximum(own[unnamed].round(2), 0)
         return bearing
 
     def _lacked(
