@@ -1,6 +1,6 @@
 import random
 
-from outliers.watching.changes import DiffLine, Piece, alignment, word_diff
+from outliers.watching.changes import DiffLine, DiffPart, alignment, word_diff
 
 
 def side(lines, hidden):
@@ -12,12 +12,12 @@ def test_only_the_changed_word_is_marked():
     old = ["a", "b", "c", "It costs $19.99 today.", "d", "e"]
     lines = word_diff(old, [line.replace("19.99", "18.99") for line in old])
     assert (lines[0], lines[-1]) == (DiffLine(skipped=2), DiffLine(skipped=1))
-    assert lines[2].pieces[1:3] == (Piece("removed", "19.99 "), Piece("added", "18.99 "))
+    assert lines[2].pieces[1:3] == (DiffPart("removed", "19.99 "), DiffPart("added", "18.99 "))
     assert word_diff(old, old) == []
 
 
 def test_chinese_differs_by_character():
-    assert Piece("added", "二") in word_diff(["价格一百元"], ["价格二百元"])[0].pieces
+    assert DiffPart("added", "二") in word_diff(["价格一百元"], ["价格二百元"])[0].pieces
 
 
 def test_both_texts_can_be_read_back_from_the_diff():
