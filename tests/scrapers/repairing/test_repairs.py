@@ -56,6 +56,16 @@ def test_unusual_values_in_unchanged_markup_are_no_redesign():
     assert repair({"f": ".x1"}, old=old, new=page("Oak Lamp", "n/a"))["f"].status == "intact"
 
 
+def test_unusual_values_under_a_new_label_are_not_the_field():
+    def page(name, label, about):
+        return framed(name, f'<h1>{name}</h1><dl><dt>{label}</dt><dd class="x1">{about}</dd></dl>')
+
+    old = page("Blue Kettle", "Use", "<p>It turns through a full circle, and has a bulb.</p>" * 9)
+    for label, status in [("Use", "intact"), ("Colour", "unresolved")]:
+        new = page("Oak Lamp", label, "n/a")
+        assert repair({"f": ".x1"}, old=old, new=new)["f"].status == status
+
+
 def test_repaired_selectors_serve_other_items_in_parsel_and_beautifulsoup():
     other = new_page(RUG, extra="<dt>Colour</dt><dd>Sand</dd>")
     for name, fix in repair(SELECTORS, old=OLD, new=new_page(KETTLE)).items():

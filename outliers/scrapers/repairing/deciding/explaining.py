@@ -27,7 +27,6 @@ _FOR = {
     "declared by name": "agrees with the page's title or metadata",
     "label": "has the same label",
     "lead-in": "follows the same text",
-    "section": "is under the same heading",
     "named by label": "is labelled with the field's name",
     "named by section": "is under a heading with the field's name",
     "old names": "is named much as before",

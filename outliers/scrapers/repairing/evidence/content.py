@@ -40,13 +40,13 @@ def agreement(wanted: Values, groups: Groups) -> np.ndarray:
 
 
 def exact_agreement(wanted: Values, groups: Groups) -> np.ndarray:
-    candidate_selectors, keys = set(map(spelling_of, wanted.texts)), set(wanted.keys)
+    spellings, keys = set(map(spelling_of, wanted.texts)), set(wanted.keys)
     matches = groups.matches
     found = [
         spelling_of(text) if key in keys else ""
         for text, key in zip(matches.texts, matches.keys, strict=True)
     ]
-    spelled = _share(candidate_selectors, found, len(wanted), groups)
+    spelled = _share(spellings, found, len(wanted), groups)
     return 0.8 * spelled + 0.2 * _share(set(wanted.texts), matches.texts, len(wanted), groups)
 
 
@@ -150,10 +150,6 @@ def _vocabulary(good: Values, groups: Groups) -> np.ndarray:
 
 
 def _count_evidence(field: Field, sizes: np.ndarray) -> Features:
-    if not field.counts:
-        return {"count": np.maximum(np.log(3 / sizes), 0)}
-    least, most = min(field.counts), max(field.counts)
-    beyond = np.maximum(np.log(least / sizes), np.log(sizes / most)).clip(0, 3)
-    if most == 1 and not field.is_plural:
-        return {"several": np.minimum(beyond, 2)}
-    return {"count": beyond, "alone": (sizes == 1) * float(least > 1)}
+    if set(field.counts) == {1} and not field.is_plural:
+        return {"several": np.minimum(np.log(sizes), 2)}
+    return {"alone": (sizes == 1) * float(min(field.counts, default=0) > 1)}

@@ -133,8 +133,6 @@ class OldContext:
         page, was, at = self.page, self.was, groups.matches.elements
         previous, old_previous = _texts_before(page, at), _texts_before(was, self.at[:5])
         lead_in = self.label or majority(old_previous) or old_previous[0]
-        titles, section = page.regions.sections
-        old_titles, old_section = was.regions.sections
         same_label = alike_texts(self.label, labels)
         same_lead_in = alike_texts(lead_in, previous)
         is_labelled = np.array([bool(self.label and one) for one in labels])
@@ -145,9 +143,6 @@ class OldContext:
             "other label": groups.mean(np.array([is_other[one] for one in labels])),
             "new label": groups.mean((same_label == 0) & is_labelled),
             "lead-in": np.where(is_labelled, same_label, same_lead_in)[groups.firsts],
-            "section": alike_texts(old_titles[old_section[self.first]], titles)[
-                section[at[groups.firsts]]
-            ],
         }
 
 

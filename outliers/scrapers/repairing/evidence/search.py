@@ -14,8 +14,8 @@ from outliers.scrapers.repairing.evidence.vetoes import apply_vetoes
 from outliers.scrapers.repairing.inputs.examples import Example
 from outliers.scrapers.repairing.inputs.fields import Field
 from outliers.scrapers.repairing.parsing.flat_tree import UNSEEN
-from outliers.scrapers.repairing.parsing.groups import Groups, groups_of
-from outliers.scrapers.repairing.parsing.matches import OWN_TEXT, TEXT, Getter, script_matches
+from outliers.scrapers.repairing.parsing.groups import Groups
+from outliers.scrapers.repairing.parsing.matches import OWN_TEXT, TEXT, Getter
 from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 
@@ -63,8 +63,6 @@ class FieldSearch(FieldOnPage):
         if attribute:
             for name in self._attributes(attribute):
                 yield self.page.groups(Getter(name))
-        elif self.field.selector_tag in UNSEEN:
-            yield groups_of(script_matches(self.page), self.page.regions.labels)
         if not attribute or attribute in ("content", "title", "value"):
             yield self.page.groups(TEXT)
             yield self.page.groups(OWN_TEXT)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing.parsing.flat_tree import UNSEEN, FlatTree
+from outliers.scrapers.repairing.parsing.flat_tree import FlatTree
 from outliers.scrapers.repairing.parsing.similarity import (
     MAX_COMPARED,
     key_of,
@@ -123,12 +123,6 @@ def all_matches(page: FlatTree, getter: Getter) -> Matches:
         len(text) if len(text) < MAX_COMPARED else page.length[index] for index, text in found
     ]
     return Matches(page, getter, found, lengths)
-
-
-def script_matches(page: FlatTree) -> Matches:
-    scripts = page.tagged(*UNSEEN).nonzero()[0].tolist()
-    found = [(index, value_of(page.elements[index])) for index in scripts]
-    return Matches(page, TEXT, [(index, text) for index, text in found if text])
 
 
 def selected_matches(page: FlatTree, selector: Selector, scopes: Sequence[Element]) -> Matches:
