@@ -3,7 +3,7 @@
 import click
 
 from outliers.cli.bundling import choice
-from outliers.cli.output_options import format_option, refuse_other_suffixes
+from outliers.cli.output_options import output_options, refuse_other_suffixes
 from outliers.cli.rank_options import JOBS_OPTION, LANGUAGE_OPTION, shown_reading
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
@@ -17,7 +17,7 @@ from outliers.reports.terminal import remark
 from outliers.text.batches import Reading
 from outliers.text.content import Extract
 
-_FORMAT = format_option("table", "json")
+_OUTPUT = output_options("table", "json", "jsonl", "csv")
 
 
 @click.group()
@@ -102,7 +102,7 @@ def build(
 @command.command()
 @click.argument("name", metavar="FILE|NAME")
 @click.option("--all", "every_term", is_flag=True, help="Show every term.")
-@_FORMAT
+@_OUTPUT
 def show(name: str, every_term: bool, form: str) -> None:
     """Show a dictionary: how it was made, and its terms by length.
 
@@ -114,7 +114,7 @@ def show(name: str, every_term: bool, form: str) -> None:
 
 
 @command.command("list")
-@_FORMAT
+@_OUTPUT
 def list_bundled(form: str) -> None:
     """List the bundled dictionaries.
 

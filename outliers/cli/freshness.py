@@ -8,12 +8,12 @@ import click
 
 from outliers.cli.bundling import choice
 from outliers.cli.freshness_options import METRIC_OPTION, named_numbers
-from outliers.cli.output_options import REPORT_OPTION, format_option, refuse_other_suffixes
+from outliers.cli.output_options import REPORT_OPTION, output_options, refuse_other_suffixes
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.watch.options import STORE_OPTION, duration, time_from
 from outliers.files import require_apart, write_text
 from outliers.jobs.page_names import stem_of
-from outliers.reports.data import print_json, write_csv
+from outliers.reports.data import print_json, write_csv, write_jsonl
 from outliers.reports.terminal import remark, with_progress
 from outliers.watching.changes import IgnoreRules, check_selector
 from outliers.watching.freshness.effort import EffortWeights
@@ -83,7 +83,7 @@ _BASE_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/.*)?", r
 )
 @click.option("--base-url", metavar="URL", help="Where the folder is published.")
 @click.option("--versions", is_flag=True, help="Show every page's versions and contributions.")
-@format_option("table", "json", "csv")
+@output_options("table", "json", "jsonl", "csv")
 @REPORT_OPTION
 @click.pass_context
 def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> None:
@@ -182,6 +182,8 @@ def _print(result: "Survey", options: dict[str, Any]) -> None:
 
     if options["form"] == "json":
         print_json(freshness.survey_json(result))
+    elif options["form"] == "jsonl":
+        write_jsonl(map(freshness.page_row, result.pages))
     elif options["form"] == "csv":
         write_csv(freshness.CSV_COLUMNS, map(freshness.page_row, result.pages))
     else:

@@ -1,15 +1,25 @@
 """Where a result goes, worded the same in every command."""
 
-from collections.abc import Callable
+import functools
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from outliers.cli.bundling import Option, choice
+from outliers.cli.bundling import Command, Option, choice
+from outliers.errors import OutliersError
+from outliers.files import replacing, require_apart
 from outliers.reports.notifications import check_notify_url
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 
 _OTHER_SUFFIXES = {".txt", ".toml", ".xml", ".warc", ".gz", ".sqlite", ".py"}
+_FORMAT_OF = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
+_NEVER_PRINTED = {".xlsx", ".xls", ".parquet", ".pdf", ".docx", ".html", ".htm", ".gz", ".zip"}
 
 
 def refuse_other_suffixes(*endings: str) -> Callable[..., str | None]:
@@ -43,6 +53,69 @@ def format_option(*forms: str, help: str = "How to print the result.") -> Option
     return click.option(
         "--format", "form", type=choice(forms), default=forms[0], show_default=True, help=help
     )
+
+
+def output_options(*forms: str, help: str = "How to print the result.") -> Option:
+    """Add `--format` and `-o`. What the command prints goes to that file, unless it fails."""
+    output_option = click.option(
+        "--output",
+        "-o",
+        callback=refuse_other_suffixes(".txt", *_FORMAT_OF),
+        metavar="FILE",
+        help="Write the result here, not to stdout. Its ending sets the default format.",
+    )
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def redirected(*arguments: Any, output: str | None, **given: Any) -> Any:
+            if output in (None, "-"):
+                return command(*arguments, **given)
+            ctx = click.get_current_context()
+            _require_unused(output, ctx)
+            if ctx.get_parameter_source("form") is ParameterSource.DEFAULT:
+                given["form"] = _format_for(output, forms)
+            return _printing_to(output, lambda: command(*arguments, **given))
+
+        return format_option(*forms, help=help)(output_option(redirected))
+
+    return decorate
+
+
+def _require_unused(output: str, ctx: click.Context) -> None:
+    """Any other argument may name a file that the command reads or writes."""
+    values = (value for name, value in ctx.params.items() if name != "output")
+    groups = (value if isinstance(value, tuple) else (value,) for value in values)
+    require_apart(output, [name for group in groups for name in group if isinstance(name, str)])
+    for option in ctx.command.params:
+        name = ctx.params.get(option.name or "")
+        is_file = option.name != "output" and (option.metavar or "").startswith("FILE")
+        if is_file and isinstance(name, str) and Path(name) == Path(output):
+            raise OutliersError(f"-o and {option.opts[0]} both name {output}; use two files")
+
+
+def _format_for(output: str, forms: Sequence[str]) -> str:
+    ending = Path(output).suffix.lower()
+    form = _FORMAT_OF.get(ending, forms[0])
+    if form not in forms or ending in _NEVER_PRINTED:
+        endings = [f".{one}" for one in forms if f".{one}" in _FORMAT_OF]
+        raise OutliersError(
+            f"cannot write {ending} files; end the name in {' or '.join([*endings, '.txt'])}"
+        )
+    return form
+
+
+def _printing_to(output: str, run: Callable[[], Any]) -> Any:
+    """A check that fails exits with 1, and still has a result."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="") as printed:
+        try:
+            with redirect_stdout(printed):
+                code = run()
+        except click.exceptions.Exit as ending:
+            code = ending.exit_code
+        printed.seek(0)
+        with replacing(output) as scratch, scratch.open("wb") as file:
+            shutil.copyfileobj(printed.buffer, file)
+    return code
 
 
 def notify_option(lead: str = "Unless all is ok, tell") -> Option:

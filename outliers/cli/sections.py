@@ -6,7 +6,7 @@ import click
 _SECTIONS = {
     "What belongs": "--dict --like --mixed",
     "Cut-off": "--top --threshold --sensitivity",
-    "Output": "--format --only --all --report --pairs",
+    "Output": "--format --output --only --all --report --pairs",
     "Auditing": "--check --accept",
     "Cleaning": "--clean --drop-skipped --drop-copies",
     "Method": "--method --model --confidence --language --extract --stemmer",

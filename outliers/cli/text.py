@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from outliers.cli.bundling import choice
-from outliers.cli.output_options import format_option
+from outliers.cli.output_options import output_options
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.errors import OutliersError
@@ -32,7 +32,7 @@ Row = dict[str, Any]
 )
 @click.option("--terms", is_flag=True, help="Show the stems that remain after stop words.")
 @click.option("--language", metavar="CODE", help="The language of --terms.  [default: detected]")
-@format_option("text", "json", "jsonl", "csv")
+@output_options("text", "json", "jsonl", "csv")
 @source_options()
 def command(
     source: tuple[str, ...],
@@ -50,7 +50,7 @@ def command(
     \b
     Examples:
       outliers text https://example.org/about
-      outliers text saved-pages/ --format jsonl > corpus.jsonl
+      outliers text saved-pages/ -o corpus.jsonl
       outliers text resume.pdf --terms
     """
     if language and not terms:

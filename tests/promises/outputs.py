@@ -78,8 +78,8 @@ class Outputs:
             yield from self.printed(name, "corpus.jsonl SITE/ --crawl", "json jsonl csv")
         yield from self.printed("text", "corpus.jsonl --terms", "json jsonl csv")
         yield from self.printed("rank --pairs", "corpus.jsonl", "json")
-        yield from self.printed("dict show", "resumes")
-        yield from self.printed("dict list", "")
+        yield from self.printed("dict show", "resumes", "json jsonl csv")
+        yield from self.printed("dict list", "", "json jsonl csv")
         labels = [f"{one.id},{int('finance' in one.id)}" for one in documents]
         Path("labels.csv").write_text("\n".join(["id,outlier", *labels, "/b,1"]))
         labelled = "corpus.jsonl SITE/b --labels labels.csv"
@@ -150,7 +150,7 @@ class Outputs:
         ):
             Path(f"{name}-{day}.html").write_text(claim + terms(price=price))
         Path("c-2020-01-01.html").write_text("<p>Sorry, this page could not be found.")
-        yield from self.printed("freshness", ". --derive-links", "json csv")
+        yield from self.printed("freshness", ". --derive-links", "json jsonl csv")
         yield from self.printed("freshness", ". --copy-from 2020-06-01 --tolerance 1d")
         git("init", "-b", "main")
         commit("guide.md", "Orders ship from Leeds.")
