@@ -31,13 +31,13 @@ def open_parquet(file: InputFile) -> Iterator[Any]:
 def parquet_rows(file: InputFile) -> Iterator[Row]:
     with open_parquet(file) as table:
         batches = table.iter_batches(BATCH_ROWS, use_threads=False)
-        rows = (zip(*map(_values, batch.columns), strict=True) for batch in batches)
+        rows = (zip(*map(arrow_values, batch.columns), strict=True) for batch in batches)
         names = table.schema_arrow.names
         for number, cells in enumerate(chain.from_iterable(rows), 1):
             yield Row(number, dict(zip(names, cells, strict=True)))
 
 
-def _values(column: Any) -> list[Any]:
+def arrow_values(column: Any) -> list[Any]:
     """Python has no time with nanoseconds, as pandas writes them, or past the year 9999."""
     try:
         return list(column.to_pylist())
