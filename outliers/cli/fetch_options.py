@@ -1,12 +1,14 @@
 """The options that say how pages are fetched."""
 
 import re
-from typing import Literal
+from pathlib import Path
+from typing import Literal, get_args
 
 import click
 
-from outliers.cli.bundling import Given, Option, bundle
-from outliers.sources.http.messages import MEGABYTE, FetchSettings, page_cache
+from outliers.cli.bundling import Given, Option, bundle, choice
+from outliers.sources.http.cookies import Cookies, read_cookies
+from outliers.sources.http.messages import MEGABYTE, FetchSettings, Render, page_cache
 from outliers.sources.http.scheduling import MAX_THREADS
 
 # A cached page is trusted for an hour, or checked with its server each time, or there is no cache.
@@ -33,7 +35,41 @@ def _bytes(ctx: click.Context, option: click.Parameter, given: str) -> int:
     return count
 
 
+def _cookie_file(ctx: click.Context, option: click.Parameter, given: str | None) -> Cookies:
+    return () if given is None else read_cookies(Path(given))
+
+
+def _selector(ctx: click.Context, option: click.Parameter, given: str | None) -> str | None:
+    if given is not None:
+        from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+        try:
+            LexborHTMLParser("").css(given)
+        except SelectolaxError as error:
+            raise click.BadParameter("write a CSS selector, like '#price'.") from error
+    return given
+
+
+RENDER_OPTION = click.option(
+    "--render",
+    type=choice(get_args(Render)),
+    help="Run scripts in a browser: on pages that seem to need it, or on all.",
+)
+WAIT_FOR_OPTION = click.option(
+    "--wait-for",
+    callback=_selector,
+    metavar="SELECTOR",
+    help="Render each page until this CSS selector matches.",
+)
+COOKIES_OPTION = click.option(
+    "--cookies",
+    callback=_cookie_file,
+    metavar="FILE",
+    help="Send the cookies in a browser's exported cookies.txt.",
+)
 _REQUEST_OPTIONS = [
+    RENDER_OPTION,
+    WAIT_FOR_OPTION,
     click.option(
         "--timeout",
         type=float,
@@ -86,6 +122,7 @@ _REQUEST_OPTIONS = [
         metavar='"NAME: VALUE"',
         help="Send this header. May be repeated.",
     ),
+    COOKIES_OPTION,
     click.option("--proxy", metavar="URL", help="Fetch through this HTTP proxy."),
 ]
 _OFFLINE = click.option("--offline", is_flag=True, help="Take pages from the cache alone.")
@@ -116,6 +153,7 @@ def _take_fetching(given: Given) -> FetchSettings:
     same = ("timeout", "retries", "per_host", "delay", "user_agent", "proxy")
     return FetchSettings(
         **{name: given.pop(name) for name in (*same, "ignore_robots", "allow_private")},
+        **{name: given.pop(name) for name in ("render", "wait_for", "cookies")},
         headers=given.pop("header"),
         max_bytes=given.pop("max_size"),
         offline=given.pop("offline", False),

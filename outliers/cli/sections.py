@@ -12,9 +12,10 @@ _SECTIONS = {
     "Method": "--method --model --confidence --language --extract --stemmer",
     "Speed": "--jobs --cluster",
     "Tables": "--text-column --html-column --url-column --id-column",
-    "Crawls and sitemaps": "--crawl --depth --max-pages --include --exclude",
-    "Fetching": "--timeout --max-size --retries --per-host --delay --user-agent --header --proxy "
-    "--offline --refresh --no-cache --ignore-robots --allow-private",
+    "Crawls and sitemaps": "--crawl --depth --max-pages --include --exclude --follow",
+    "Rendering": "--render --wait-for",
+    "Fetching": "--timeout --max-size --retries --per-host --delay --user-agent --header --cookies "
+    "--proxy --offline --refresh --no-cache --ignore-robots --allow-private",
 }
 _SECTION_OF = {flag: name for name, flags in _SECTIONS.items() for flag in flags.split()}
 _OWN = "Options"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.sources.http import Fetcher, FetchSettings
+from outliers.sources.http.messages import Render
 from outliers.sources.items import Item, document_of, request_of, with_unique_ids
 from outliers.sources.opening import Source
 from outliers.sources.settings import Columns, CrawlSettings, Scope, SourceSettings
@@ -100,15 +101,17 @@ def load(
     url_column: str | None = None,
     headers: Mapping[str, str] | None = None,
     offline: bool = False,
+    render: Render | None = None,
 ) -> Iterable[Document]:
     """Return the documents in lists, folders, files, tables, sitemaps, archives or URLs.
 
     Nothing is fetched or parsed until it is wanted, and the result can be iterated again. An
     input that cannot be had is still a document, whose `skipped` says why. With `crawl`, each URL
     is the start page of a crawl of up to 5,000 pages. `offline` takes pages from the cache alone.
+    `render="auto"` runs the scripts of pages that seem to need it, and `"always"` those of all.
     """
     settings = SourceSettings(
-        fetching=FetchSettings(headers=dict(headers or {}), offline=offline),
+        fetching=FetchSettings(headers=dict(headers or {}), offline=offline, render=render),
         crawl=CrawlSettings() if crawl else None,
         columns=Columns(id=id_column, text=text_column, html=html_column, url=url_column),
     )

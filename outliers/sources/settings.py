@@ -41,6 +41,8 @@ class CrawlSettings:
     depth: int | None = None
     """The most links between the start page and any other."""
     max_pages: int = MAX_CRAWLED_PAGES
+    sitemaps: bool = False
+    """Once the links run out, go on with the pages that the site's sitemaps list."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from xml.parsers import expat
 
 from outliers.sources.http import Fetcher, Reply, Request
-from outliers.sources.http.addresses import looks_like_url
+from outliers.sources.http.addresses import looks_like_url, root_of
 from outliers.sources.items import Item
 from outliers.sources.lists import entries_of
 from outliers.sources.settings import Scope
@@ -139,16 +139,22 @@ def _feed_sitemap(body: LoadedBody) -> Sitemap:
 
 
 def sitemap_items(
-    name: str, sitemap: Sitemap, reply: Reply | None, fetcher: Fetcher, scope: Scope
+    name: str,
+    sitemap: Sitemap,
+    reply: Reply | None,
+    fetcher: Fetcher,
+    scope: Scope,
+    home: str | None = None,
 ) -> Iterator[Item]:
     """Yield the pages of a sitemap and of those it names. One that fails is an item itself.
 
-    `reply` is what brought the first sitemap, or None if it is the user's own file.
+    `reply` is what brought the first sitemap, or None if it is the user's own file. `home` is the
+    URL that the user's credentials were given for, if not that sitemap's.
     """
     waiting: deque[Request] = deque()
     seen = {name}
     # Credentials were given for the first sitemap's site, not for any that it names.
-    home = reply.url if reply else None
+    home = home or (reply.url if reply else None)
     while True:
         for request in (_request(url, reply, home) for url in sitemap.pages):
             if scope.admits(request.url):
@@ -166,6 +172,24 @@ def sitemap_items(
         request = waiting.popleft()
         name, reply = request.url, fetcher.fetch(request, max_bytes=MAX_SITEMAP_BYTES)
         sitemap = fetched_sitemap(reply) or Sitemap(problem=Problem("unreadable", "not a sitemap"))
+
+
+def site_sitemap_items(start: str, home: Reply, fetcher: Fetcher, scope: Scope) -> Iterator[Item]:
+    """Yield the pages in the sitemaps that a site's robots.txt declares, or else in /sitemap.xml.
+
+    `home` is the reply to `start`. A sitemap that was declared and fails is an item itself.
+    """
+
+    def fetched(path: str) -> tuple[Reply, Sitemap | None]:
+        request = Request(root_of(home.final_url) + path, from_public=home.public, found_on=start)
+        reply = fetcher.fetch(request, max_bytes=MAX_SITEMAP_BYTES)
+        return reply, fetched_sitemap(reply)
+
+    for path in ("/robots.txt", "/sitemap.xml"):
+        reply, sitemap = fetched(path)
+        if sitemap and (sitemap.pages or sitemap.sitemaps):
+            yield from sitemap_items(reply.url, sitemap, reply, fetcher, scope, start)
+            return
 
 
 def _request(url: str, reply: Reply | None, home: str | None) -> Request:

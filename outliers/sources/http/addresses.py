@@ -55,6 +55,18 @@ def normal_url(url: str) -> str:
     return urlunsplit((parts.scheme, netloc, path, query, ""))
 
 
+def route_of(url: str) -> str:
+    """Return the fragment that names a page of a single-page app, as `#/guide` does, or nothing."""
+    fragment = url.strip().partition("#")[2].partition("#")[0]
+    is_route = fragment.startswith(("/", "!")) and fragment.strip("/!")
+    return "#" + _escaped(fragment) if is_route else ""
+
+
+def routed_url(url: str) -> str:
+    """Return the normal URL with its route, which tells rendered pages apart."""
+    return normal_url(url) + route_of(url)
+
+
 def _ascii_host(host: str) -> str:
     if ":" in host:
         return f"[{host}]"

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, get_args
 
 from outliers.errors import OutliersError
 from outliers.files import cache_folder
 from outliers.sources.http.addresses import normal_url
+from outliers.sources.http.cookies import Cookies
 from outliers.text.content import Body
 from outliers.text.pages.problems import Problem
 
 USER_AGENT = "outliers/0.1 (content checker)"
 MEGABYTE = 1_000_000
+
+Render = Literal["auto", "always"]
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"(?!\s)[\t\x20-\x7e\xa0-\xff]*")
@@ -43,6 +47,11 @@ class FetchSettings:
     offline: bool = False
     ignore_robots: bool = False
     allow_private: bool = False
+    render: Render | None = None
+    """Which pages a browser runs the scripts of: those that seem to need it, or all HTML."""
+    wait_for: str | None = None
+    """A CSS selector that a rendered page must match. On its own, it has all HTML rendered."""
+    cookies: Cookies = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         check_headers({"User-Agent": self.user_agent, **self.headers})
@@ -54,6 +63,8 @@ class FetchSettings:
             )
         if not 0 <= self.delay <= 86_400:
             raise OutliersError(f"the delay is {self.delay}; give seconds, from 0 to a day")
+        if self.render not in (None, *get_args(Render)):
+            raise OutliersError(f'render is {self.render!r}; give "auto" or "always"')
         if self.offline and self.cache is None:
             raise OutliersError("offline, pages come only from the cache; do not turn it off too")
 
@@ -96,6 +107,12 @@ class Request:
     """A public host named this URL, so it may not lead to a private address."""
     found_on: str | None = field(default=None, kw_only=True)
     """The page that named this URL. The user's headers go along only within that page's site."""
+    render: Render | None = field(default=None, kw_only=True)
+    wait_for: str | None = field(default=None, kw_only=True)
+    cookies: Cookies = field(default=(), kw_only=True, repr=False)
+    """These three are as in `FetchSettings`, whose values apply where a request has none."""
+    method: str = field(default="GET", kw_only=True)
+    body: bytes | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def credentials_url(self) -> str:
@@ -117,6 +134,8 @@ class Reply:
     """It came from or through a public host: pass this on as `from_public` for its links."""
     postponed: bool = False
     """It was not asked for, as its host wants a long pause. That says nothing about the page."""
+    cookies: Cookies = field(default=(), repr=False)
+    """The request's cookies, with what the sites on the way set. A cached reply has none."""
 
     @property
     def not_modified(self) -> bool:
