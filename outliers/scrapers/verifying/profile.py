@@ -109,17 +109,18 @@ def with_run(profile: Profile, run: Tally) -> Profile:
             "the good run has no records with a value; give a run that is known to be right"
         )
     share = run.records / (run.records + sum(profile.runs))
-    fields = {}
+    fields, parents = {}, parents_of(run.fields)
     for name in dict.fromkeys([*profile.fields, *run.fields]):
         earlier, latest = profile.fields.get(name, FieldProfile((), ())), run.field(name)
         filled = (*earlier.filled, latest.filled)[-MAX_RUNS:]
         values = [text for _, text in latest.sample(MAX_VALUES)]
         if any(filled):
             fields[name] = FieldProfile(filled, blended_sample(earlier.sample, values, share))
-        elif name in run.keys and not is_parent(name, run.fields):
+        elif name in run.keys and name not in parents:
             fields[name] = FieldProfile(filled, ())
     return altered(profile, runs=(*profile.runs, run.records)[-MAX_RUNS:], fields=fields)
 
 
-def is_parent(name: str, names: Iterable[str]) -> bool:
-    return any(other.startswith(f"{name}.") for other in names)
+def parents_of(names: Iterable[str]) -> set[str]:
+    """Return `a` and `a.b` for the field `a.b.c`."""
+    return {name[:end] for name in names for end, sign in enumerate(name) if sign == "."}

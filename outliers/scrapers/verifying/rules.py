@@ -2,19 +2,24 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed, shortened
-from outliers.scrapers.verifying.amounts import first_amount, whole_amount
+from outliers.scrapers.verifying.amounts import (
+    DecimalMark,
+    decimal_mark,
+    first_amount,
+    whole_amount,
+)
 from outliers.scrapers.verifying.safe_regex import SafeRegex
 
 
-def _is_integer(text: str) -> bool:
-    number = whole_amount(text)
+def _is_integer(text: str, mark: DecimalMark = ".") -> bool:
+    number = whole_amount(text, mark)
     return number is not None and number.is_integer()
 
 
@@ -46,6 +51,15 @@ class FieldRule:
     pattern: SafeRegex | None = None
     list: bool = False
     """The other rules hold for each of the comma-separated items."""
+    mark: DecimalMark = "."
+    """The decimal mark. It is learned from the field's values, and is not stored."""
+
+    @property
+    def reads_amounts(self) -> bool:
+        return self.type == "integer" or self.min is not None or self.max is not None
+
+    def for_column(self, values: Iterable[str], earlier: Sequence[str] = ()) -> "FieldRule":
+        return replace(self, mark=decimal_mark(values, earlier)) if self.reads_amounts else self
 
     def violation(self, text: str) -> str | None:
         """Say what a value should be, if it is not."""
@@ -55,10 +69,10 @@ class FieldRule:
         return next((violation for item in items for violation in self._violations(item)), None)
 
     def _violations(self, text: str) -> Iterator[str]:
-        if self.type and not TYPES[self.type][1](text):
+        if self.type and not self._is_of(self.type, text):
             yield f"must be {TYPES[self.type][0]}"
         if self.min is not None or self.max is not None:
-            amount = first_amount(text)
+            amount = first_amount(text, self.mark)
             if amount is None:
                 yield "must hold a number"
             elif bound := _passed(amount, self.min, self.max):
@@ -66,8 +80,11 @@ class FieldRule:
         if self.pattern and not self.pattern.matches(text):
             yield f"must match {shortened(self.pattern.text, 60)}"
 
+    def _is_of(self, kind: str, text: str) -> object:
+        return _is_integer(text, self.mark) if kind == "integer" else TYPES[kind][1](text)
+
     def as_json(self) -> dict[str, Any]:
-        given = vars(self) | {"pattern": self.pattern and self.pattern.text}
+        given = vars(self) | {"pattern": self.pattern and self.pattern.text, "mark": None}
         return {k: v for k, v in given.items() if v is not None and v is not False}
 
 
@@ -93,14 +110,13 @@ class Rules:
             "fields": {name: rule.as_json() for name, rule in self.fields.items()},
         }
 
-    def violations(self, texts: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
-        """Yield the name, text and fault of each field of a flat record that breaks its rule."""
-        for name, rule in self.fields.items():
+    def subjects(self, texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+        """Yield the name and the text of each field of a flat record that has a rule."""
+        for name in self.fields:
             text = texts.get(name)
             if text is None:  # A rule may name the parent of nested fields.
                 text = ",".join(t for n, t in texts.items() if t and n.startswith(f"{name}."))
-            if violation := rule.violation(text):
-                yield name, text, violation
+            yield name, text
 
     def count_violation(self, records: int) -> str | None:
         bound = _passed(records, self.min_records, self.max_records)

@@ -5,19 +5,18 @@ import os
 import random
 import re
 import string
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.scrapers.verifying.flattening import clipped, flatten
 from outliers.scrapers.verifying.rules import Rules
+from outliers.scrapers.verifying.violations import MAX_LISTED_ROWS, RuleTally
 from outliers.sources.records import read_records
 from outliers.sources.tables.rows import folded
 
 MAX_SAMPLED = 1_000
 MAX_FIELDS = 2_000
-MAX_LISTED_ROWS = 100
 _MAX_SKETCHES, _MAX_ROWS_PER_SKETCH = 200, 10
 _SKETCH = bytes.maketrans(
     (string.ascii_letters + string.digits).encode() + bytes(range(128, 256)),
@@ -33,8 +32,6 @@ Records = Iterable[Mapping[str, Any]] | str | os.PathLike[str]
 class FieldTally:
     def __init__(self) -> None:
         self.filled = 0
-        self.violations: Counter[str] = Counter()
-        self.violating: list[tuple[int, str, str]] = []
         self._drawn: list[tuple[float, int, str]] = []
         self._by_sketch: dict[bytes, list[Cell]] = {}
         self._gaps: list[int] = []
@@ -58,11 +55,6 @@ class FieldTally:
         if cells is not None and len(cells) < _MAX_ROWS_PER_SKETCH:
             cells.append((row, clipped(text)))
 
-    def add_violation(self, row: int, text: str, violation: str) -> None:
-        self.violations[violation] += 1
-        if len(self.violating) < MAX_LISTED_ROWS:
-            self.violating.append((row, clipped(text), violation))
-
     def sample(self, most: int = MAX_SAMPLED) -> list[Cell]:
         """Return an even draw of the values, in the records' order."""
         return sorted((row, text) for _, row, text in heapq.nlargest(most, self._drawn))
@@ -85,6 +77,7 @@ class Tally:
         self.keys: set[str] = set()
         """The fields that some record has, with a value or without."""
         self._rules = rules or Rules()
+        self.ruled = {name: RuleTally(rule) for name, rule in self._rules.fields.items()}
         self._known = dict.fromkeys([*names, *self._rules.fields])
         self._by_folded = {folded(name): name for name in reversed(self._known)}
         self._spellings: dict[str, str] = {}
@@ -110,8 +103,8 @@ class Tally:
         for name, text in texts.items():
             if text:
                 self.fields[name].add(self.records, text, priority)
-        for name, text, violation in self._rules.violations(texts):
-            self.field(name).add_violation(self.records, text, violation)
+        for name, text in self._rules.subjects(texts):
+            self.ruled[name].add(self.records, text)
 
     def field(self, name: str) -> FieldTally:
         if name not in self.fields:

@@ -29,15 +29,16 @@ from outliers.scrapers.verifying.model.differences import difference, typical
 from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 from outliers.scrapers.verifying.profile import (
     Profile,
-    is_parent,
     load_profile,
+    parents_of,
     rules_of,
     tally_for,
     with_run,
 )
 from outliers.scrapers.verifying.profile_file import is_profile
-from outliers.scrapers.verifying.tally import MAX_LISTED_ROWS, Records, Tally
+from outliers.scrapers.verifying.tally import Records, Tally
 from outliers.scrapers.verifying.verdicts import STATUSES, FieldVerdict, OddRow, Verdict, worst
+from outliers.scrapers.verifying.violations import MAX_LISTED_ROWS, Violations
 from outliers.scrapers.verifying.wording import commonest, quoted
 from outliers.sources.inputs import InputFile, as_input
 from outliers.sources.records import read_records
@@ -93,7 +94,8 @@ def judge(
 ) -> Verdict:
     """The number of records says nothing of a run that `is_part` of a larger one."""
     names = dict.fromkeys([*profile.fields, *rules_of(profile).fields])
-    names |= {n: None for n in run.fields if run.field(n).filled or not is_parent(n, run.fields)}
+    parents = parents_of(run.fields)
+    names |= {n: None for n in run.fields if run.field(n).filled or n not in parents}
     judged = [_Field(name, run, profile) for name in names]
     alarms = _value_alarms([f.sampled() for f in judged if f.comparable], profile, method)
     fields, odd_rows = {}, []
@@ -167,6 +169,8 @@ class _Field:
         self.name, self.run, self.profile = name, run, profile
         self.good, self.new = profile.fields.get(name, _UNKNOWN), run.field(name)
         self.values = [text for _, text in self.new.sample()]
+        ruled = run.ruled.get(name)
+        self.violations = ruled.violations(self.good.sample) if ruled else Violations()
         self.good_counts = leanest_run(self.good, profile.runs) if self.good.filled else (0, 1)
         self.comparable = (
             len(self.good.sample) >= MIN_GOOD_VALUES and len(self.values) >= MIN_NEW_VALUES
@@ -208,10 +212,10 @@ class _Field:
         return new_field_alarm(sum(self.profile.runs), *new)
 
     def _rule_alarm(self) -> Alarm | None:
-        if not self.new.violations:
+        if not self.violations.count:
             return None
-        _, text, alarm = self.new.violating[0]
-        records = counted(self.new.violations.total(), "record breaks", "records break")
+        _, text, alarm = self.violations.first[0]
+        records = counted(self.violations.count, "record breaks", "records break")
         example = f", but is {quoted(text)}" if text else ""
         return Alarm("broken", f"{records} a rule: it {alarm}{example}")
 
@@ -246,7 +250,7 @@ class _Field:
     def _suspects(
         self, blame: Callable[[str], str | None], with_empty: bool
     ) -> Iterator[tuple[int, str, str]]:
-        yield from self.new.violating
+        yield from self.violations.first
         for row, value in self.new.kept():
             if reason := blame(value):
                 yield row, value, reason

@@ -109,3 +109,25 @@ def test_a_mutated_rules_file_is_refused_or_works():
             profile = altered(Profile(), rules=load_rules("rules.toml"))
             verdicts += bool(verify([{"x": 12}], against=profile).reason)
     assert 20 < verdicts < 280
+
+
+@pytest.mark.parametrize(
+    ("column", "rule", "odd"),
+    [
+        (["1.149 €", "2.399 €", "189,95 €"], {"min": 50, "max": 2000}, ["2.399 €"]),
+        (["1.149 €", "2.399 €", "899 €"], {"min": 50, "max": 2000}, ["2.399 €"]),
+        (["1.659 €", "1.719 €"], {"max": 3}, []),
+        (["1,659 €", "1,70 €"], {"max": 3}, []),
+        (["1.149", "12.5", "899"], {"min": 2}, ["1.149"]),
+        (["$1,149", "$12.50"], {"max": 1000}, ["$1,149"]),
+        (["1.149", "1.200.000"], {"type": "integer"}, []),
+    ],
+)
+def test_a_column_decides_between_a_thousand_and_a_fraction(column, rule, odd):
+    verdict = verify([{"x": text} for text in column], against=ruled(**rule))
+    assert [row.value for row in verdict.odd_rows] == odd
+
+
+def test_good_runs_decide_where_the_new_column_does_not():
+    profile = Profile.build([{"x": "189,95 €"}], rules={"fields": {"x": {"min": 50}}})
+    assert verify([{"x": "1.149 €"}], against=profile).status == "ok"

@@ -258,3 +258,18 @@ def test_any_text_gets_a_verdict(method):
 def test_bad_input_is_refused(new, options, message):
     with pytest.raises(OutliersError, match=message):
         verify(new, **options)
+
+
+def test_a_swap_is_traced_among_many_fields():
+    def run(seed):
+        draw = random.Random(seed)
+        return [
+            {f"n{column}": draw.randrange(1000) for column in range(20)}
+            | {"code": f"AB-{draw.randrange(9999)}", "price": f"${draw.random() * 90:.2f}"}
+            for _ in range(40)
+        ]
+
+    swapped = [row | {"code": row["price"], "price": row["code"]} for row in run(2)]
+    fields = verify(swapped, against=run(1)).fields
+    assert "the field `price`" in fields["code"].reason
+    assert [name for name, one in fields.items() if one.status == "broken"] == ["code", "price"]

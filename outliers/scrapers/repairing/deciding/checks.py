@@ -76,5 +76,6 @@ def _broken_rule(profile: Profile, name: str, cells: list[list[str]], is_link: b
     values = [value for cell in cells for value in cell]
     if is_link and rule.type == "url":
         values = [absolute_link("https://example.org/", link) for link in values]
+    rule = rule.for_column(values, profile.fields[name].sample if name in profile.fields else ())
     faults = [f"{name} {fault}, but is {one!r}" for one in values if (fault := rule.violation(one))]
     return faults[0] if len(faults) * 2 > len(values) else None

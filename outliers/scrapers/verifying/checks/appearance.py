@@ -41,9 +41,11 @@ def odd_minority(field: FieldComparison) -> Alarm | None:
         odd = [
             count for value, count in field.counts.items() if field.odd_probability[value] > limit
         ]
+        if not odd:
+            continue
         if len(odd) < 3 and len(field.good.counts) < good / 4 and limit < _CERTAIN:
             continue  # Among a few categories, one oddly named newcomer fills many rows.
-        share, before = sum(odd) / new, _good_odd_share(field, limit) if odd else 0
+        share, before = sum(odd) / new, _good_odd_share(field, limit)
         is_rise = fisher_p_value(round(before * good), good, sum(odd), new) < max_p_value
         if is_rise and share >= min_share + 2 * before:
             return Alarm(severity(share), *_odd_values(field, limit))

@@ -24,7 +24,7 @@ def reformatted_dates(field: FieldComparison) -> Alarm | None:
         return _is_date(value) and traits_of(value).outline not in outlines
 
     good, new = field.good.counts, field.counts
-    is_spelled = field.share(is_reformatted) == 1 and field.good_share(_is_date) >= 0.9
+    is_spelled = all(map(is_reformatted, new)) and field.good_share(_is_date) >= 0.9
     if not (is_spelled or _are_serial(new, good) or _are_serial(good, new)):
         return None
     return Alarm(

@@ -12,10 +12,11 @@ _MIN_LARGE_EXCESS = 3
 def typical(stats: FieldStatistics) -> str:
     """Return a good value of the commonest shape and of middling length."""
     shapes: Counter[str] = Counter()
+    traits = stats.traits_by_value
     for value, count in stats.counts.items():
-        shapes[traits_of(value).shape] += count
+        shapes[traits[value].shape] += count
     shape = shapes.most_common(1)[0][0]
-    alike = sorted((v for v in stats.counts.elements() if traits_of(v).shape == shape), key=len)
+    alike = sorted((v for v in stats.counts.elements() if traits[v].shape == shape), key=len)
     return alike[len(alike) // 2]
 
 

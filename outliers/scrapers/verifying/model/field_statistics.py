@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from statistics import fmean, pstdev
+from operator import attrgetter
+from statistics import fmean
+from typing import Any
 
 from outliers.scrapers.verifying.model.traits import Traits, traits_of
 from outliers.scrapers.verifying.model.weights import VALUE_MODEL
@@ -18,6 +20,9 @@ SETS = ("contents", "marks", "pairs", "words")
 _MIN_USUAL_SHARE = 0.7
 _MAX_Z_SCORE = 8.0
 _MIN_SERIAL_VALUES = 8
+_USUAL_SIZE = 2
+"""In standard deviations."""
+_PLAIN_TRAITS = attrgetter(*CATEGORIES, "contents", "marks", "pairs", "length", "tokens", "digits")
 
 
 class CategoryCounts:
@@ -45,10 +50,12 @@ class SetCounts:
         self.counts = Counter(part for parts in seen for part in parts)
         self._total = len(seen)
         self.usual = sorted(p for p, n in self.counts.items() if n >= _MIN_USUAL_SHARE * len(seen))
-        self._with_singletons = sum(self.new_share(parts, left_out=True) > 0 for parts in seen)
+        self._singletons = {part for part, count in self.counts.items() if count == 1}
+        self._with_singletons = sum(not self._singletons.isdisjoint(parts) for parts in seen)
 
     def new_share(self, parts: frozenset[str], left_out: bool) -> float:
-        return sum(self.counts[part] == left_out for part in parts) / len(parts) if parts else 0
+        new = parts & self._singletons if left_out else parts.difference(self.counts)
+        return len(new) / len(parts) if parts else 0
 
     def surprise_of_new(self, parts: frozenset[str], left_out: bool) -> float:
         if not self.new_share(parts, left_out):
@@ -66,7 +73,8 @@ class Distribution:
 
     def __init__(self, seen: Sequence[float], slack: float) -> None:
         self.middle = fmean(seen)
-        self._deviation = math.hypot(pstdev(seen), slack * (1 + 4 / len(seen)))
+        deviation = math.dist(seen, [self.middle] * len(seen)) / math.sqrt(len(seen))
+        self._deviation = math.hypot(deviation, slack * (1 + 4 / len(seen)))
 
     def distance(self, measure: float) -> float:
         return max(-_MAX_Z_SCORE, min(_MAX_Z_SCORE, (measure - self.middle) / self._deviation))
@@ -77,6 +85,9 @@ class FieldStatistics:
         self.values = tuple(values)
         self.counts = Counter(self.values)
         self.traits = seen = [traits_of(value) for value in self.counts]
+        self.shapes = {one.shape for one in seen}
+        self.traits_by_value = dict(zip(self.counts, seen, strict=True))
+        self._probabilities: dict[tuple[Any, ...], float] = {}
         self.categories = {
             name: CategoryCounts(getattr(t, name) for t in seen) for name in CATEGORIES
         }
@@ -115,7 +126,24 @@ class FieldStatistics:
         }
 
     def _probability(self, traits: Traits, left_out: bool) -> float:
-        return 1 / (1 + math.exp(-VALUE_MODEL.log_odds(self.features(traits, left_out))))
+        """Most of a field's values differ in nothing that the model sees, so it runs once."""
+        words = self.sets["words"]
+        key = (
+            *_PLAIN_TRAITS(traits),
+            words.new_share(traits.words, left_out),
+            traits.words.intersection(words.usual),
+            self._size(traits) if abs(self._size(traits)) > _USUAL_SIZE else 0,
+            left_out,
+        )
+        if key not in self._probabilities:
+            log_odds = VALUE_MODEL.log_odds(self.features(traits, left_out))
+            self._probabilities[key] = 1 / (1 + math.exp(-log_odds))
+        return self._probabilities[key]
+
+    def _size(self, traits: Traits) -> float:
+        if self.magnitude is None or traits.amount is None:
+            return 0
+        return self.magnitude.distance(math.log10(traits.amount + 1))
 
     def features(self, traits: Traits, left_out: bool = False) -> dict[str, float]:
         """Measure each way of being different. A good value is `left_out` of its counts."""
@@ -135,9 +163,7 @@ class FieldStatistics:
         length = self.length.distance(math.log(traits.length + 2))
         tokens = self.tokens.distance(math.log(traits.tokens + 1))
         digits = self.digits.distance(math.log(traits.digits + 2))
-        size = 0.0
-        if self.magnitude and traits.amount is not None:
-            size = self.magnitude.distance(math.log10(traits.amount + 1))
+        size = self._size(traits)
         excesses = {
             "longer": length - 1,
             "shorter": -length - 1,
@@ -145,7 +171,7 @@ class FieldStatistics:
             "fewer tokens": -tokens - 1,
             "more digits": 0 if self.grows else digits - 1.5,
             "fewer digits": -digits - 1.5,
-            "larger": 0 if self.grows else size - 2,
-            "smaller": -size - 2,
+            "larger": 0 if self.grows else size - _USUAL_SIZE,
+            "smaller": -size - _USUAL_SIZE,
         }
         return {name: max(excess, 0) for name, excess in excesses.items()}

@@ -101,17 +101,17 @@ def traits_of(value: str) -> Traits:
         text = _ORDINAL.sub("", _CALENDAR.sub("Month", _FOREIGN_MONTH.sub("Month", text)))
     amount = _AMOUNT.search(text) if has_digits and not _DATE_OR_TIME.search(text) else None
     tokens = _TOKEN.findall(text) or [text]
-    kinds = [_kind(token) for token in tokens]
-    words = frozenset(t.lower() for t, k in zip(tokens, kinds, strict=True) if k in _WORD_KINDS)
-    has_letters = bool(words) or CODE in kinds
+    kinds = "".join(map(_kind, tokens))
+    words = frozenset([t.lower() for t, k in zip(tokens, kinds, strict=True) if k in _WORD_KINDS])
+    shape, outline, contents, marks, pairs = _build_of(kinds, has_digits)
     return Traits(
         first=kinds[0],
         last=kinds[-1],
-        shape="".join(kind for kind, _ in groupby(kinds)),
-        outline="".join(k for k, _ in groupby(LOWER if k in _WORD_KINDS else k for k in kinds)),
-        contents=frozenset([LETTERS] * has_letters + [DIGITS] * has_digits),
-        marks=frozenset(kind for kind in kinds if not kind.isalnum()),
-        pairs=frozenset(a + b for a, b in pairwise(kinds)),
+        shape=shape,
+        outline=outline,
+        contents=contents,
+        marks=marks,
+        pairs=pairs,
         words=words,
         ending=tokens[-1].lower() if len(tokens) > 1 and kinds[-1] in _WORD_KINDS else "",
         length=round(len(_NUMBERS.sub("9", text)) * scale),
@@ -122,6 +122,22 @@ def traits_of(value: str) -> Traits:
     )
 
 
+@lru_cache(maxsize=5_000)
+def _build_of(
+    kinds: str, has_digits: bool
+) -> tuple[str, str, frozenset[str], frozenset[str], frozenset[str]]:
+    """Return the traits that follow from the kinds of the tokens, which many values share."""
+    has_letters = any(kind in kinds for kind in (*_WORD_KINDS, CODE))
+    return (
+        "".join(kind for kind, _ in groupby(kinds)),
+        "".join(k for k, _ in groupby(LOWER if k in _WORD_KINDS else k for k in kinds)),
+        frozenset([LETTERS] * has_letters + [DIGITS] * has_digits),
+        frozenset(kind for kind in kinds if not kind.isalnum()),
+        frozenset(a + b for a, b in pairwise(kinds)),
+    )
+
+
+@lru_cache(maxsize=20_000)
 def _kind(token: str) -> str:
     if not token[0].isalnum():
         return token[0]
