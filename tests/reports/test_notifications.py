@@ -1,13 +1,18 @@
 import json
+import random
+import re
 import sys
 import time
 import traceback
+from contextlib import nullcontext
 
 import pytest
 
 from outliers import OutliersError
 from outliers.reports import notifications
+from outliers.reports.notification_services import Message, service_at
 from outliers.reports.notifications import DeliveryError, Notification, check_notify_url, notify
+from tests.reports import services
 
 NEWS = Notification("price is broken", ["one", "two"], "broken", {"pages": 3})
 
@@ -100,3 +105,39 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "apprise", None)
     with pytest.raises(OutliersError, match=r'pip install "\.\[notify\]"'):
         check_notify_url("slack://a/b/c")
+
+
+@pytest.mark.parametrize(("name", "pasted"), services.WAYS)
+def test_a_long_notification_arrives_whole_within_each_services_limits(
+    name, pasted, serve, monkeypatch
+):
+    service, url = services.start(name, pasted, serve, monkeypatch)
+    chance = random.Random(0)
+    fillers = ["a", "<&>", "ж", "価格", "😀", "_*[", " "]
+    lines = [f"N{n}N {chance.choice(fillers) * chance.choice([5, 50, 2500])}" for n in range(30)]
+    notify(url, Notification("ü" * 300, lines))
+    assert re.findall(r"N(\d+)N", " ".join(service.texts)) == [str(n) for n in range(30)]
+    assert "".join(service.texts).count("😀") == "".join(lines).count("😀") > 0
+    assert service.refused == 0
+
+
+@pytest.mark.parametrize(("pause", "requests"), [("0.5", 2), ("65", 2), ("66", 1)])
+def test_a_service_that_asks_for_a_short_pause_gets_it(serve, monkeypatch, pause, requests):
+    clock = services.Clock(monkeypatch)
+    site = serve({"/": lambda request: "" if clock.now else (429, {"Retry-After": pause}, "")})
+    with pytest.raises(DeliveryError) if requests == 1 else nullcontext():
+        notify(site.url(), NEWS)
+    assert len(site.requests) == requests
+
+
+def test_the_services_own_hosts_get_only_the_keys_that_they_know():
+    def payload(url):
+        return service_at(url).payload_for(url, Message("a", "@everyone <users/all>", "info", {}))
+
+    text = "a\n@\u200beveryone <\u200busers/all>"
+    assert payload("https://discord.com/api/webhooks/1/x?wait=true") == {
+        "content": text,
+        "allowed_mentions": {"parse": []},
+    }
+    assert payload("https://chat.googleapis.com/v1/spaces/A/messages?key=k") == {"text": text}
+    assert payload("https://ntfy.sh/alerts") == "a\n@everyone <users/all>"
