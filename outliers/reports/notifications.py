@@ -128,7 +128,8 @@ class Sender:
     def _bodies(self, lines: Sequence[str], room: int) -> Iterator[str]:
         body: list[str] = []
         used = 0
-        for piece in (piece for line in lines for piece in self._wrapped(plain(line), room)):
+        pieces = (piece for line in lines for piece in self._wrapped(plain(line), room))
+        for piece in filter(str.strip, pieces):  # Services refuse a blank message.
             size = self._size(f"{piece}\n")
             if body and (used + size > room or len(body) == self._max_lines):
                 yield "\n".join(body)
