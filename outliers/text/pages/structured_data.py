@@ -81,15 +81,17 @@ class StructuredData:
         return [*outermost, unscoped] if unscoped else outermost
 
     def _scripts(self, selector: str) -> list[Any]:
-        values = []
-        for script in self._tree.css(selector):
-            text = script.text()
-            if start := _JSON_START.search(text):
-                try:
-                    values.append(_JSON.raw_decode(text, start.start())[0])
-                except (ValueError, RecursionError):
-                    continue
-        return values
+        values = (script_json(script.text()) for script in self._tree.css(selector))
+        return [value for value in values if value is not None]
+
+
+def script_json(text: str) -> Any:
+    """Return the object or array in a script of JSON, or None if it is broken."""
+    start = _JSON_START.search(text)
+    try:
+        return _JSON.raw_decode(text, start.start())[0] if start else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def nested_values(data: Any) -> Iterator[tuple[str, Any]]:
