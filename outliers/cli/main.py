@@ -47,6 +47,7 @@ class LazyGroup(click.Group):
         return import_module(f"outliers.cli.{cmd_name}").command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        ctx.meta["outliers.arguments"] = tuple(args)  # A report shows how to run it again.
         names = self.list_commands(ctx)
         if args[0] not in names:
             from difflib import get_close_matches

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from outliers.cli.accept_options import ACCEPT_OPTION
 from outliers.cli.bundling import choice
 from outliers.cli.output_options import REPORT_OPTION, format_option
 from outliers.cli.rank_options import (
@@ -22,7 +23,8 @@ from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.errors import OutliersError
 from outliers.files import PathLike, require_apart
-from outliers.jobs.checking import apply_accepted, faults, ids_to_drop, read_accepted
+from outliers.jobs.accepting.reading import read_accepted
+from outliers.jobs.checking import faults, ids_to_drop
 from outliers.phrases import counted, listed
 from outliers.reports.ranking import FORMATS, SELECTIONS, print_pairs, print_ranking
 from outliers.reports.terminal import remark
@@ -64,7 +66,7 @@ class RankOutput:
 @click.option("--all", "every_row", is_flag=True, help="Show every row of the table.")
 @click.option("--pairs", is_flag=True, help="Print the pairwise Z matrix of a small collection.")
 @click.option("--check", is_flag=True, help="Exit 1 on outliers, gone pages, or over 10% unread.")
-@click.option("--accept", metavar="FILE", help="A list of reviewed pages, which pass --check.")
+@ACCEPT_OPTION
 @REPORT_OPTION
 @click.option("--clean", metavar="FILE", help="Write the source's rows that are not flagged.")
 @click.option("--drop-skipped", is_flag=True, help="With --clean, also drop skipped rows.")
@@ -86,14 +88,16 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
       outliers rank https://example.org/ --crawl --report audit.html
       outliers rank corpus.jsonl --clean kept.jsonl
     """
+    from outliers.jobs.accepting.rankings import apply_accepted
 
     output = RankOutput(**given)
     documents = sources.open(source)
     _check_outputs(output, documents, [*source, *choices.like, choices.dictionary, output.accept])
     _check_several(documents)
-    accepted = read_accepted(output.accept) if output.accept else frozenset()
+    accepted = read_accepted(output.accept, documents.sources)
     with _ranked(documents, choices, sources, output.cluster) as outcome:
-        ranking = apply_accepted(outcome.ranking, accepted)
+        reviewed = apply_accepted(outcome, accepted)
+        ranking = reviewed.ranking
         if output.report:
             write_report(replace(outcome, ranking=ranking), documents, output.report)
         if output.clean:
@@ -102,7 +106,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
             _print_pairs(outcome, output.form)
         else:
             print_ranking(ranking, output.form, output.only, output.every_row)
-    if output.check and (found := faults(ranking, accepted)):
+    if output.check and (found := faults(ranking, reviewed.open_skips)):
         remark(f"The check failed: {listed(found)}. Fix them, or list them in an --accept file.")
         click.get_current_context().exit(1)
 

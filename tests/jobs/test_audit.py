@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from outliers import Document
+from outliers import Document, Skipped
 from outliers.errors import OutliersError
-from outliers.jobs.checking import read_accepted
+from outliers.jobs.accepting.reading import read_accepted
+from outliers.jobs.checking import unread_faults
 from tests.sources.samples import write, write_workbook
 from tests.topics import documents_on, write_jsonl
 
@@ -25,15 +26,15 @@ PAGES = {f"/{page.id}": f"<p>{page.text}</p>" for page in documents_on("cooking"
     ],
 )
 def test_reviewed_pages_however_they_were_saved(name, content):
-    assert read_accepted(write(name, content)) == {"a.test/terms"}
+    assert read_accepted(write(name, content)).covers_page("http://a.test/terms")
 
 
 def test_a_workbook_needs_no_header():
-    assert read_accepted(write_workbook("a.xlsx", pages=[[URL]])) == {"a.test/terms"}
+    assert read_accepted(write_workbook("a.xlsx", pages=[[URL]])).pages == (URL,)
 
 
 def test_a_table_with_no_rows_accepts_nothing_and_one_with_no_ids_is_refused():
-    assert read_accepted(write("a.csv", "rank,id,reason\n")) == set()
+    assert not read_accepted(write("a.csv", "rank,id,reason\n"))
     with pytest.raises(OutliersError, match="call it id or url"):
         read_accepted(write("b.csv", "name,note\nterms,fine\n"))
 
@@ -98,6 +99,12 @@ def test_accepted_pages_are_no_part_of_the_unread_share(check):
     reviewed = write("reviewed.txt", "\n".join(f"/other/{n}" for n in range(30)))
     assert check((403, {}, ""), 30, "--accept", reviewed).code == 0
     assert "3 of 23 pages not read" in check((403, {}, ""), 33, "--accept", reviewed).err
+
+
+def test_a_tiny_site_fails_the_check_when_half_or_all_of_it_is_unread():
+    failed = [Skipped(URL, "unreachable", "HTTP 500")]
+    assert [bool(unread_faults(read, failed)) for read in (0, 1, 2)] == [True, True, False]
+    assert unread_faults(0, []) == ["no page was read"]
 
 
 def test_one_unread_sitemap_fails_the_check(cli, serve):

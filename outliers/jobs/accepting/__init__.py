@@ -1,0 +1,1 @@
+"""`--accept`: the pages and findings that someone has reviewed."""
