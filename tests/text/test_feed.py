@@ -33,7 +33,7 @@ def items_of(xml):
 @pytest.mark.parametrize("xml", [RSS.format(ITEM), ATOM, RDF], ids=["rss", "atom", "rdf"])
 def test_each_dialect_gives_the_same_item(xml, codec):
     data = xml.encode(codec) if codec else xml
-    assert items_of(data) == [
+    assert [item._replace(id="") for item in items_of(data)] == [
         FeedItem("Pears & plums", "http://a.test/news/1", MAY, "Ripe.\nSweet.")
     ]
     assert read_body(Body(data, "text/html")).text == "Orchard\nPears & plums\nRipe.\nSweet."

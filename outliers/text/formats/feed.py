@@ -31,6 +31,7 @@ class FeedItem(NamedTuple):
     """When it was last updated, or else published."""
     text: str
     """Its content or else its summary, one block a line."""
+    id: str = ""
 
 
 class Feed(NamedTuple):
@@ -84,7 +85,8 @@ def _item(entry: Any) -> FeedItem:
         link = ""
     texts = map(_blocks, [*entry.get("content", ()), entry.get("summary_detail")])
     title = " ".join(_blocks(entry.get("title_detail")))
-    return FeedItem(title, link, _date(entry), "\n".join(max(texts, key=_length)))
+    text = "\n".join(max(texts, key=_length))
+    return FeedItem(title, link, _date(entry), text, (entry.get("id") or "").strip())
 
 
 def _length(blocks: tuple[str, ...]) -> int:
