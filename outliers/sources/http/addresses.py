@@ -98,6 +98,17 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2].rpartition("@")[2]
 
 
+def site_of(url: str) -> str:
+    """Name the site of a normal URL: its host, with or without `www.`."""
+    return host_of(url).removeprefix("www.")
+
+
+def are_related(one: str, other: str) -> bool:
+    """Whether two normal URLs are on one site, or one is on a subdomain of the other's."""
+    shorter, longer = sorted((site_of(one), site_of(other)), key=len)
+    return f".{longer}".endswith(f".{shorter}")
+
+
 def root_of(url: str) -> str:
     return f"{url.partition(':')[0]}://{host_of(url)}"
 

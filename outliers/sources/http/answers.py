@@ -1,10 +1,10 @@
 """What one request brought back, and what that means for the page."""
 
+import time
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
+from outliers.sources.http.lifetimes import http_time
 from outliers.sources.http.messages import Headers
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
@@ -35,6 +35,7 @@ class Answer:
     retryable: bool = False
     """The problem may be gone in a moment."""
     public: bool = False
+    timed_out: bool = False
 
     @property
     def location(self) -> str | None:
@@ -52,12 +53,8 @@ class Answer:
         )
         if value.isdecimal():
             return min(float(value), 1e9)
-        try:
-            moment = parsedate_to_datetime(value)
-        except (ValueError, OverflowError):
-            return None
-        moment = moment.replace(tzinfo=moment.tzinfo or UTC)
-        return max((moment - datetime.now(UTC)).total_seconds(), 0)
+        moment = http_time(value)
+        return None if moment is None else max(moment - time.time(), 0)
 
 
 def answer_from(status: int, headers: Headers, body: bytes, *, public: bool) -> Answer:

@@ -25,6 +25,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
 from outliers.sources.http import addresses
+from outliers.sources.http.aborting import Abort
 
 
 class PrivateAddressError(Exception):
@@ -37,6 +38,7 @@ class Limits:
 
     deadline: float
     public_only: bool
+    abort: Abort | None = None
     reached_public: bool = False
 
     def seconds_left(self) -> float:
@@ -86,8 +88,12 @@ class _TimedReader(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int | None:
-        self._sock.settimeout(LIMITS.get().seconds_left())
-        return self._file.readinto(buffer)
+        limits = LIMITS.get()
+        self._sock.settimeout(limits.seconds_left())
+        if limits.abort is None:
+            return self._file.readinto(buffer)
+        with limits.abort.watching(self._sock):
+            return self._file.readinto(buffer)
 
     def close(self) -> None:
         self._file.close()

@@ -3,14 +3,13 @@
 import re
 import time
 from collections.abc import Iterable
-from contextlib import suppress
-from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from outliers.errors import OutliersError
 from outliers.files import encoding_of
+from outliers.sources.http.lifetimes import http_time
 
 MAX_COOKIE_FILE_BYTES = 10_000_000
 MAX_COOKIE_LENGTH = 4_096
@@ -142,10 +141,8 @@ def _set_by(url: str, line: str) -> Cookie | None:
 def _expiry(attributes: dict[str, str]) -> int:
     if re.fullmatch(r"-?[0-9]{1,12}", age := attributes.get("max-age", "")):
         return max(int(time.time()) + int(age), 1)
-    with suppress(ValueError, OverflowError):
-        if moment := parsedate_tz(attributes.get("expires", "")):
-            return max(mktime_tz(moment), 1)
-    return 0
+    moment = http_time(attributes.get("expires", ""))
+    return 0 if moment is None else max(moment, 1)
 
 
 def header_for(cookies: Iterable[Cookie], url: str) -> str:

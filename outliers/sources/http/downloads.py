@@ -1,16 +1,17 @@
 """The way from a URL to its page: robots.txt, turns at the host, retries and redirects."""
 
 import base64
+import math
 import random
+import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from http.cookiejar import CookieJar
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import unquote_to_bytes, urljoin
 
 from outliers.phrases import shortened
-from outliers.sources.http import robots
+from outliers.sources.http import cookies, robots
 from outliers.sources.http.addresses import (
     host_of,
     login_of,
@@ -20,48 +21,68 @@ from outliers.sources.http.addresses import (
     without_login,
 )
 from outliers.sources.http.answers import Answer, status_problem
+from outliers.sources.http.lifetimes import lifetime_of
 from outliers.sources.http.messages import FetchSettings, Reply, Request
 from outliers.sources.http.rate_limit import RateLimit
 from outliers.sources.http.scheduling import Steps, Turn
 from outliers.text.pages.problems import Problem
 
 if TYPE_CHECKING:
-    from outliers.sources.http.transport import Transport
+    from outliers.sources.http.client import Client
 
 MAX_REDIRECTS = 10
 
 _FIRST_BACKOFF = 0.5
 _MAX_BACKOFF = 30.0
+_REPEATING_REDIRECTS = (307, 308)
+_SCRIPTS_SAY = ("accept", "content-type")
 # Any other header of the user's may be a key, whatever its name.
 _HARMLESS_HEADERS = {"accept", "accept-encoding", "accept-language", "user-agent"}
 
 
-@dataclass(frozen=True, slots=True)
-class Network:
-    """What the visits of one fetcher share."""
+class HttpTransport:
+    """Gets pages from their servers. It holds what the downloads of one fetcher share."""
 
-    settings: FetchSettings
-    transport: Callable[[], "Transport"]
-    rate_limit: Callable[[str], RateLimit]
-    robots: robots.RobotsCache
+    def __init__(self, settings: FetchSettings, rate_limit: Callable[[str], RateLimit]) -> None:
+        self.settings = settings
+        self.rate_limit = rate_limit
+        self.robots = robots.RobotsCache()
+        self._client: Client | None = None
+        self._lock = threading.Lock()
+
+    def fetch(self, request: Request) -> Steps[Reply]:
+        return Download(self, request).steps()
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def client(self) -> "Client":
+        with self._lock:
+            if self._client is None:
+                from outliers.sources.http.client import Client
+
+                self._client = Client(self.settings)
+            return self._client
 
 
 class Download:
-    """One page being fetched. `validated_url`, if given, is where the validators apply."""
+    """One page being fetched."""
 
-    def __init__(self, network: Network, request: Request, validated_url: str | None = None):
+    def __init__(self, network: HttpTransport, request: Request) -> None:
         self._network = network
         self._settings = network.settings
         self._request = request
-        self._validated_url = validated_url
         self._url = without_login(normal_url(request.url))
+        self._method, self._body = request.method, request.body
         self._credentials_url = request.credentials_url
         self._public = request.from_public
         self._seconds_left = self._settings.timeout
-        self._max_bytes = self._settings.max_bytes
+        self._max_bytes = max(self._settings.max_bytes, request.max_bytes)
         self._retries = self._redirects = 0
         self._postponed = False
-        self._cookies: CookieJar | None = None
+        self._cookies = request.cookies
+        self._lifetime = math.inf
 
     def steps(self) -> Steps[Reply]:
         pause = 0.0
@@ -70,8 +91,10 @@ class Download:
             answer = Answer(problem=problem) if problem else self._ask()
             if answer.retryable and (pause := self._backoff()):
                 continue
-            if answer.location is None:
+            if answer.location is None or not self._request.follows_redirects:
                 return self._reply(answer)
+            if answer.status not in _REPEATING_REDIRECTS:
+                self._method, self._body = "GET", None
             if problem := self._follow(answer.location):
                 return self._reply(replace(answer, problem=problem))
             pause = 0
@@ -95,28 +118,44 @@ class Download:
     def _ask(self) -> Answer:
         answer = self._exchange()
         self._rate_limit.record(time.monotonic(), answer.status, answer.retry_after)
+        if answer.timed_out and self._request.abort is None:  # A script may poll on purpose.
+            self._rate_limit.record_stall(time.monotonic())
+        elif answer.status and answer.location is None and self._url != self._robots_url:
+            self._rate_limit.record_page()
         return answer
 
     def _exchange(self) -> Answer:
-        transport = self._network.transport()
-        if self._cookies is None:  # Some sites redirect until their cookie comes back.
-            self._cookies = CookieJar()
+        client = self._network.client()
         started = time.monotonic()
-        answer = transport.get(
+        answer = client.ask(
+            self._method,
             self._url,
             self._headers(),
-            cookies=self._cookies,
+            self._body,
+            abort=self._request.abort,
             seconds=self._seconds_left,
             max_bytes=self._max_bytes,
             public_only=self._public and not self._settings.allow_private,
         )
         self._seconds_left -= time.monotonic() - started
         self._public |= answer.public
+        if not answer.retryable:
+            self._lifetime = min(self._lifetime, lifetime_of(answer.headers))
+        # Some sites redirect until their cookie comes back.
+        set_cookie = answer.headers.get("Set-Cookie", "")
+        self._cookies = cookies.updated(self._cookies, self._url, set_cookie)
         return answer
 
     def _fetch_robots(self) -> Answer:
         """Fetch this site's robots.txt within the current turn."""
-        request = replace(self._request, etag=None, last_modified=None, from_public=self._public)
+        asked = self._request
+        request = Request(
+            asked.url,
+            headers=asked.headers,
+            cookies=asked.cookies,
+            found_on=asked.found_on,
+            from_public=self._public,
+        )
         download = Download(self._network, request)
         download._url, download._max_bytes = self._robots_url, robots.MAX_BYTES
         while True:
@@ -157,7 +196,16 @@ class Download:
             own |= {name.lower(): value for name, value in given.items()}
         if not may_share_credentials(self._credentials_url, self._url):
             own = {name: value for name, value in own.items() if name in _HARMLESS_HEADERS}
-        if self._validated_url in (None, self._url):
+        paged = self._request.page_headers
+        jar = cookies.header_for(self._cookies, self._url)
+        cookie = cookies.merged(own.get("cookie"), jar, paged.get("cookie"))
+        # A script knows what its own request must accept and carry. All else is the user's say.
+        own = {**paged, **own, **{name: paged[name] for name in _SCRIPTS_SAY if name in paged}}
+        if cookie:
+            own["cookie"] = cookie
+        if self._body is None and self._request.body is not None:
+            own.pop("content-type", None)
+        if self._request.validated_url in (None, self._url):
             validators = {
                 "if-none-match": self._request.etag,
                 "if-modified-since": self._request.last_modified,
@@ -168,6 +216,7 @@ class Download:
     def _reply(self, answer: Answer) -> Reply:
         problem, status = answer.problem, answer.status
         expected = status == 304 and (self._request.etag or self._request.last_modified)
+        expected = expected or (answer.location and not self._request.follows_redirects)
         if problem is None and status is not None and status // 100 != 2 and not expected:
             problem = status_problem(status)
         return Reply(
@@ -179,6 +228,8 @@ class Download:
             problem=problem,
             public=self._public,
             postponed=self._postponed,
+            cookies=self._cookies,
+            lifetime=self._lifetime,
         )
 
     @property

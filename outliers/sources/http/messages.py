@@ -1,5 +1,6 @@
 """What goes into the fetcher and what comes out of it."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Literal, get_args
 
 from outliers.errors import OutliersError
 from outliers.files import cache_folder
+from outliers.sources.http.aborting import Abort
 from outliers.sources.http.addresses import normal_url
 from outliers.sources.http.cookies import Cookies
 from outliers.text.content import Body
@@ -78,7 +80,7 @@ def check_headers(headers: Mapping[str, str]) -> None:
 
 
 class Headers(Mapping[str, str]):
-    """Headers, looked up in any letter case."""
+    """Headers, looked up in any letter case. Several Set-Cookie headers are one a line."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
         self._values = {name.lower(): value for name, value in pairs}
@@ -103,6 +105,10 @@ class Request:
     etag: str | None = field(default=None, kw_only=True)
     last_modified: str | None = field(default=None, kw_only=True)
     """With validators of the caller's own, the cache stands aside and a 304 is handed back."""
+    validated_url: str | None = field(default=None, kw_only=True)
+    """The URL that the validators belong to, if they are not to go to every one on the way."""
+    max_bytes: int = field(default=0, kw_only=True)
+    """Raises the size limit for this request, as a sitemap needs."""
     from_public: bool = field(default=False, kw_only=True)
     """A public host named this URL, so it may not lead to a private address."""
     found_on: str | None = field(default=None, kw_only=True)
@@ -113,6 +119,11 @@ class Request:
     """These three are as in `FetchSettings`, whose values apply where a request has none."""
     method: str = field(default="GET", kw_only=True)
     body: bytes | None = field(default=None, kw_only=True, repr=False)
+    page_headers: Mapping[str, str] = field(default_factory=dict, kw_only=True, repr=False)
+    """What a browser wants sent to this very URL, by lower-case name. None is the user's."""
+    follows_redirects: bool = field(default=True, kw_only=True)
+    """If not, a redirect is the reply. A browser must see each one."""
+    abort: Abort | None = field(default=None, kw_only=True, compare=False)
 
     @property
     def credentials_url(self) -> str:
@@ -134,8 +145,12 @@ class Reply:
     """It came from or through a public host: pass this on as `from_public` for its links."""
     postponed: bool = False
     """It was not asked for, as its host wants a long pause. That says nothing about the page."""
-    cookies: Cookies = field(default=(), repr=False)
+    cookies: Cookies = field(default=(), repr=False, compare=False)
     """The request's cookies, with what the sites on the way set. A cached reply has none."""
+    lifetime: float = field(default=math.inf, compare=False)
+    """Seconds for which its servers let it be used again, or `NO_STORE`."""
+    rendered: bool = False
+    """The body is the page as its scripts left it, and `final_url` keeps its route."""
 
     @property
     def not_modified(self) -> bool:
@@ -143,6 +158,22 @@ class Reply:
         return self.status == 304 and self.problem is None
 
     @property
+    def lost_cookies(self) -> bool:
+        """Whether it set cookies, and comes from the cache, which does not keep them."""
+        return self.headers.get("Set-Cookie") == ""
+
+    @property
     def origin(self) -> Body | Problem:
         """What `document_from` takes."""
         return self.problem or Body(self.body, self.headers.get("Content-Type", ""), self.final_url)
+
+
+def failure(request: Request, problem: Problem) -> Reply:
+    """Return the reply to a request that no server was asked."""
+    return Reply(url=request.url, final_url=request.url, problem=problem)
+
+
+def too_large(max_bytes: int) -> Problem:
+    return Problem(
+        "too-large", f"larger than {max_bytes / MEGABYTE:g} MB; --max-size raises the limit"
+    )

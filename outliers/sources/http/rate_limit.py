@@ -4,6 +4,8 @@ import threading
 
 MAX_WAIT = 120.0
 """A page that would have to wait more seconds than this for its host is skipped instead."""
+MAX_STALLS = 5
+"""Timeouts in a row after which a host is given up. It is twice this once it has sent a page."""
 
 _FIRST_PENALTY = 0.25
 _MAX_PENALTY = 8.0
@@ -15,8 +17,6 @@ _REST_SECONDS = 600.0
 class RateLimit:
     """The gap between requests to one host. Times are on any steady clock."""
 
-    __slots__ = ("_crawl_delay", "_delay", "_lock", "_penalty", "_refusals", "cause", "opens_at")
-
     def __init__(self, delay: float) -> None:
         self.opens_at = 0.0
         self.cause = ""
@@ -24,7 +24,8 @@ class RateLimit:
         self._delay = delay
         self._crawl_delay = 0.0
         self._penalty = 0.0
-        self._refusals = 0
+        self._refusals = self._stalls = 0
+        self._max_stalls = MAX_STALLS
         self._lock = threading.Lock()
 
     def is_closed(self, now: float) -> bool:
@@ -54,6 +55,18 @@ class RateLimit:
                 self._close(now + retry_after, f"the host asks for a pause of {retry_after:,.0f} s")
             if self._refusals >= _MAX_REFUSALS:
                 self._close(now + _REST_SECONDS, "the host keeps answering HTTP 429; try --delay")
+
+    def record_stall(self, now: float) -> None:
+        with self._lock:
+            self._stalls += 1
+            if self._stalls >= self._max_stalls:
+                cause = f"the host timed out on {self._max_stalls} pages in a row; see --timeout"
+                self._close(now + _REST_SECONDS, cause)
+
+    def record_page(self) -> None:
+        """The host answered for a page, and not only for its robots.txt."""
+        with self._lock:
+            self._stalls, self._max_stalls = 0, 2 * MAX_STALLS
 
     def _keep_gap(self, now: float) -> None:
         cause = f"robots.txt asks for {self._crawl_delay:,.0f} s between requests"

@@ -1,5 +1,6 @@
 """robots.txt, as RFC 9309 has it."""
 
+import re
 import threading
 import time
 from collections import OrderedDict
@@ -18,6 +19,9 @@ MAX_BYTES = 512 * 1024
 _MAX_SITES = 5_000
 _RULES_SECONDS = 3600.0
 _FAILURE_SECONDS = 30.0
+_AGENT_VERSION = re.compile(
+    r"(?<![^\r\n])([ \t]*user-agent[ \t]*:[ \t]*[\w-]+)/[^\r\n]*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +58,9 @@ def rules_from(answer: Answer) -> RobotsRules:
 
     # A line cut in half could allow or forbid more than it was meant to.
     body = answer.body[: answer.body.rfind(b"\n") + 1] if problem else answer.body
-    return RobotsRules(Protego.parse(body.decode("utf-8-sig", errors="replace")))
+    # A group is for a product, whatever version its line goes on to name.
+    text = _AGENT_VERSION.sub(r"\1", body.decode("utf-8-sig", errors="replace"))
+    return RobotsRules(Protego.parse(text))
 
 
 @dataclass(slots=True)
@@ -70,6 +76,11 @@ class RobotsCache:
     def __init__(self) -> None:
         self._entries: OrderedDict[str, _CachedRules] = OrderedDict()
         self._lock = threading.Lock()
+
+    def declared_sitemaps(self, root: str) -> list[str]:
+        """Return the sitemaps that a site's robots.txt names, if it has been fetched."""
+        entry = self._entries.get(root)
+        return list(entry.rules.parsed.sitemaps) if entry and entry.rules.parsed else []
 
     def rules(self, root: str, fetch: Callable[[], Answer]) -> RobotsRules:
         with self._lock:

@@ -3,6 +3,7 @@
 A job is a generator. It yields a `Turn` when it wants to talk to a host, and is resumed on a
 worker thread, holding one of that host's connections until it yields again or returns. So a job
 that waits, for a busy host or to retry, holds no thread, and a redirect queues at its new host.
+A job may also yield a future, such as that of a page in the browser, and goes on once it is done.
 """
 
 import heapq
@@ -21,6 +22,9 @@ T = TypeVar("T")
 
 MAX_THREADS = 64
 
+_NO_HOST = ""
+_URGENT = 2**62
+
 
 class Turn(NamedTuple):
     host: str
@@ -28,7 +32,7 @@ class Turn(NamedTuple):
     """Seconds to wait first."""
 
 
-Steps = Generator[Turn, None, T]
+Steps = Generator[Turn | Future[Any], None, T]
 
 
 class _Job(NamedTuple):
@@ -58,11 +62,14 @@ class Scheduler:
         self._threads = self._idle = 0
         self._closed = False
 
-    def start(self, steps: Steps[T]) -> Future[T]:
-        """Run a job up to its first turn on this thread, and the rest in the background."""
+    def start(self, steps: Steps[T], *, urgent: bool = False) -> Future[T]:
+        """Run a job up to its first turn on this thread, and the rest in the background.
+
+        An urgent job goes before all others at its host, since one of them is waiting for it.
+        """
         if self._closed:
             raise RuntimeError("the fetcher is closed")
-        job = _Job(next(self._numbers), steps, Future())
+        job = _Job(next(self._numbers) - _URGENT * urgent, steps, Future())
         self._advance(job)
         return job.outcome
 
@@ -89,7 +96,12 @@ class Scheduler:
             return
         with suppress(InvalidStateError):  # Cancelled while it ran.
             try:
-                self._enqueue(job, next(job.steps))
+                awaited = next(job.steps)
+                if isinstance(awaited, Turn):
+                    self._enqueue(job, awaited)
+                else:
+                    job.outcome.add_done_callback(lambda _: awaited.cancel())
+                    awaited.add_done_callback(lambda _: self._enqueue(job, Turn(_NO_HOST)))
             except StopIteration as end:
                 job.outcome.set_result(end.value)
             except Exception as error:  # noqa: BLE001 - raised again in whoever awaits the job

@@ -59,7 +59,10 @@ PROBLEMS = {
     "redirects-home": Words("gone", "gone", "gone", "it redirects to the site's home page"),
     "shows-home": Words("gone", "gone", "gone", "it answers with the site's home page"),
     "needs-javascript": Words(
-        "needs-javascript", "wall", "wall", "a page that shows its content only with JavaScript"
+        "needs-javascript",
+        "wall",
+        "wall",
+        "a page that shows its content only with JavaScript; --render auto runs it",
     ),
     "forwards": Words("empty", "wall", "wall", "a page that only forwards to another"),
     "frames": Words(

@@ -25,12 +25,12 @@ _PARKING = ",".join(
     ["html[data-adblockkey]"]
     + [f"{tag}[src*='{host}']" for tag in ("script", "iframe", "frame") for host in _PARKING_HOSTS]
 )
-_APP_ROOTS = (
+APP_ROOTS = (
     "#root,#app,#__next,#__nuxt,#___gatsby,#react-root,#app-root,#svelte,#q-app,app-root,"
     "[ng-view],[ui-view],[data-reactroot]"
 )
 _PROMPT_FORWARD = re.compile(r"\s*\d\s*[;,]\s*\S")
-_PROGRAMS = "script:not([type]),script[type*=script i],script[type=module]"
+PROGRAMS = "script:not([type]),script[type*=script i],script[type=module]"
 
 
 def stand_in_by_markup(html: str, title: str, main: MainText) -> Problem | None:
@@ -57,11 +57,11 @@ def stand_in_by_markup(html: str, title: str, main: MainText) -> Problem | None:
 
 
 def _is_drawn_by_scripts(tree: LexborHTMLParser, main: MainText) -> bool:
-    if not tree.css_first(_PROGRAMS):
+    if not tree.css_first(PROGRAMS):
         return False
     if any("javascript" in html_text(node.text()).lower() for node in tree.tags("noscript")[:5]):
         return True
-    root = tree.css_first(_APP_ROOTS)
+    root = tree.css_first(APP_ROOTS)
     if root and not html_text(root.html or "").strip():
         return True
     # A page that is one picture has no text either, whatever script counts its visitors.
