@@ -216,8 +216,8 @@ class Download:
     def _reply(self, answer: Answer) -> Reply:
         problem, status = answer.problem, answer.status
         expected = status == 304 and (self._request.etag or self._request.last_modified)
-        expected = expected or (answer.location and not self._request.follows_redirects)
-        if problem is None and status is not None and status // 100 != 2 and not expected:
+        handed_over = answer.location and not self._request.follows_redirects
+        if problem is None and status and status // 100 != 2 and not (expected or handed_over):
             problem = status_problem(status)
         return Reply(
             url=self._request.url,

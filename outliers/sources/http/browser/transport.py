@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from outliers.errors import OutliersError
 from outliers.extras import import_extra
-from outliers.sources.http.browser.choosing import is_to_render
 from outliers.sources.http.browser.stopwatch import Stopwatch
 from outliers.sources.http.cache import Cache
 from outliers.sources.http.messages import FetchSettings, Reply, Request
@@ -39,6 +38,8 @@ class BrowserTransport:
         self._lock = threading.Lock()
 
     def fetch(self, request: Request) -> Steps[Reply]:
+        from outliers.sources.http.browser.choosing import is_to_render  # It loads the parser.
+
         if request.render == "always":  # Markup that has not changed says nothing of its data.
             request = replace(request, etag=None, last_modified=None)
         watch = Stopwatch()
