@@ -1,9 +1,11 @@
 """The differences that a comparison finds."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from outliers.watching.changes.memory import Fall
 from outliers.watching.changes.snapshots import Block
+from outliers.watching.changes.word_diffs import paired
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +36,11 @@ class Differences:
     falls: dict[str, Fall] = field(default_factory=dict)
     dropped: list[Block] = field(default_factory=list)
     """The blocks that a real change removed or replaced."""
+
+
+def edits_between(gone: Sequence[Block], come: Sequence[Block]) -> Iterator[Edit]:
+    """Pair the blocks that went with those that came in their place."""
+    old, new = iter(gone), iter(come)
+    for before, after in paired([block.text for block in gone], [block.text for block in come]):
+        blocks = [next(side) for side, text in ((old, before), (new, after)) if text]
+        yield Edit(before, after, blocks[-1].item or None)

@@ -17,11 +17,16 @@ from outliers.text.pages.visibility import (
     UNSHOWN_MATH_TAGS,
     display_of,
 )
+from outliers.watching.changes import patterns
 from outliers.watching.changes.links import destination
 from outliers.watching.changes.snapshots import Block, Zone, digest
 
+DISABLED = " (disabled)"
+"""Ends the text of a button to buy or book that cannot be pressed."""
+
 _SILENT = {*NOT_TEXT_TAGS, *DRAWN_TAGS, *UNSHOWN_MATH_TAGS, "-comment"}
 _CONTROLS = {"label", "select", "button"}
+_PRESSED_TAGS = {"button", "input", "a", "fieldset"}
 _ALWAYS_RECORDS = {"li", "tr", "article"}
 _MAY_BE_RECORDS = {"div", "section", "a", "dl", "table", "details", "figure", "blockquote", "p"}
 _SIDE_TAGS = {"aside", "header", "footer", "form", "dialog", *_CONTROLS}
@@ -35,6 +40,8 @@ _ADVERT_LABEL = re.compile(
     re.IGNORECASE,
 )
 _NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_STRUCK_TAGS = {"s", "del", "strike"}
+_STRUCK_NAMES = {"rrp", "strike", "strikethrough", "was", "compare", "old", "cross", "crossed"}
 _STRIPES = {"odd", "even", "alt", "first", "last", "active", "new"}
 _MAX_RECORD_DEPTH = 8
 _MAX_ADVERT_LENGTH = 400
@@ -60,6 +67,8 @@ class _Scope(NamedTuple):
     in_comments: bool = False
     column: str = ""
     link: str = ""
+    struck: bool = False
+    disabled: bool = False
 
 
 @dataclass
@@ -67,6 +76,7 @@ class _OpenBlock:
     """The block that is being read."""
 
     pieces: list[str] = field(default_factory=list)
+    unstruck: list[str] = field(default_factory=list)
     scopes: list[_Scope] = field(default_factory=list)
 
 
@@ -97,7 +107,9 @@ class _BlockWalker:
             if tag == "-text":
                 self._add_text(node.text_content or "", scope)
                 continue
-            if tag in BLOCK_TAGS and tag != "select":
+            if tag == "input":
+                self._add_button(node, scope)
+            elif tag in BLOCK_TAGS and tag != "select":
                 self._end_line()
                 waiting.append("end")
             elif tag in _CONTROLS:
@@ -145,6 +157,8 @@ class _BlockWalker:
             outer.in_comments or role is Role.COMMENTS,
             outer.column,
             destination(href, self._host) if href else outer.link,
+            outer.struck or tag in _STRUCK_TAGS or _is_named_struck(node, names),
+            outer.disabled or (tag in _PRESSED_TAGS and _is_disabled(attributes)),
         )
 
     def _column_headings(self, row: LexborNode) -> list[str]:
@@ -158,22 +172,35 @@ class _BlockWalker:
             self._headings[table.mem_id] = texts
         return self._headings[table.mem_id]
 
+    def _add_button(self, node: LexborNode, scope: _Scope) -> None:
+        attributes = node.attributes
+        if (attributes.get("type") or "").lower() in ("submit", "button"):
+            self._lines.append(_OpenBlock())
+            zone = "side" if scope.zone == "main" else scope.zone
+            self._add_text(attributes.get("value") or "", scope._replace(zone=zone))
+            self._end_line()
+            self._lines.pop()
+
     def _add_text(self, text: str, scope: _Scope) -> None:
         line = self._lines[-1]
         line.pieces.append(text)
+        line.unstruck.append(" " if scope.struck else text)
         if text.strip():
             line.scopes.append(scope)
 
     def _end_line(self) -> None:
         line = self._lines[-1]
         if line.scopes:
-            self._found.append(_html_block(" ".join("".join(line.pieces).split()), line.scopes))
+            self._found.append(_html_block(line))
         if line.pieces:
             self._lines[-1] = _OpenBlock()
 
 
-def _html_block(text: str, scopes: list[_Scope]) -> HtmlBlock:
-    first = scopes[0]
+def _html_block(line: _OpenBlock) -> HtmlBlock:
+    text, unstruck = (" ".join("".join(pieces).split()) for pieces in (line.pieces, line.unstruck))
+    scopes, first = line.scopes, line.scopes[0]
+    if all(scope.disabled for scope in scopes) and patterns.ORDER.match(text):
+        text += DISABLED
     zones = {scope.zone for scope in scopes}
     zone: Zone = first.zone if len(zones) == 1 else "main" if "main" in zones else "side"
     if len(text) <= _MAX_ADVERT_LENGTH and _ADVERT_LABEL.match(text):
@@ -185,7 +212,21 @@ def _html_block(text: str, scopes: list[_Scope]) -> HtmlBlock:
     links = tuple(dict.fromkeys(scope.link for scope in scopes if scope.link))
     place = digest(*first.path, first.column)[:6]
     block = Block(text, zone, first.tag, place, label, first.records, links)
+    if unstruck != text.removesuffix(DISABLED):
+        block = block._replace(unstruck=unstruck)
     return HtmlBlock(block, all(scope.hidden for scope in scopes), first.in_comments)
+
+
+def _is_named_struck(node: LexborNode, names: tuple[str, ...]) -> bool:
+    """On a wrapper, such a name says only that a former price is somewhere inside."""
+    return not _STRUCK_NAMES.isdisjoint(names) and sum(1 for _ in node.iter()) <= 1
+
+
+def _is_disabled(attributes: dict[str, str | None]) -> bool:
+    if "disabled" in attributes or attributes.get("aria-disabled") == "true":
+        return True
+    names = (attributes.get("class") or "").split()
+    return any(name == "disabled" or name.endswith(("-disabled", "_disabled")) for name in names)
 
 
 def _is_silent(node: LexborNode) -> bool:

@@ -1,9 +1,9 @@
-"""A user's own rules for what to ignore."""
+"""A user's own rules for what to ignore, and for what to look for."""
 
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -31,7 +31,7 @@ class IgnoreRules:
         if len(patterns) > MAX_RULES:
             raise OutliersError(f"more than {MAX_RULES} ignore rules; use a selector instead")
         self.patterns = tuple(patterns)
-        self._rules = [(pattern, _compiled(pattern)) for pattern in patterns]
+        self._rules = [(pattern, _compiled(pattern, "ignore rule")) for pattern in patterns]
 
     def apply(self, lines: set[str]) -> tuple[dict[str, str], list[str]]:
         """Return what is left of each line that a rule touched, and remarks on slow rules.
@@ -54,6 +54,33 @@ class IgnoreRules:
         return {line: rest for line, rest in left.items() if rest != line}, remarks
 
 
+class LinePatterns:
+    """Texts to find in a line, in any letter case, or `/regular expressions/`."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        if len(patterns) > MAX_RULES:
+            raise OutliersError(f"more than {MAX_RULES} patterns for one option")
+        self._rules = [(pattern, _compiled(pattern, "pattern")) for pattern in patterns]
+
+    def matching(self, lines: Iterable[str]) -> set[str]:
+        """Raise `OutliersError` if a pattern takes too long."""
+        found, texts = set(), set(lines)
+        deadline = time.monotonic() + MAX_SECONDS * (1 + len(texts) / 10_000)
+        for pattern, rule in self._rules:
+            try:
+                found |= {line for line in texts if _is_in(rule, line, deadline)}
+            except (TimeoutError, MemoryError) as error:
+                name = shortened(pattern, 60)
+                raise OutliersError(f"the pattern {name} took too long; simplify it") from error
+        return found
+
+
+def _is_in(rule: str | regex.Pattern[str], line: str, deadline: float) -> bool:
+    if isinstance(rule, str):
+        return rule in line.casefold()
+    return rule.search(line, timeout=max(deadline - time.monotonic(), 0.001)) is not None
+
+
 def _applied(rule: str | regex.Pattern[str], line: str, deadline: float) -> str:
     if isinstance(rule, str):
         return "" if rule in line.casefold() else line
@@ -64,15 +91,15 @@ def _applied(rule: str | regex.Pattern[str], line: str, deadline: float) -> str:
     return " ".join(rest.split())
 
 
-def _compiled(pattern: str) -> str | regex.Pattern[str]:
+def _compiled(pattern: str, what: str) -> str | regex.Pattern[str]:
     if not isinstance(pattern, str) or not pattern.strip():
-        raise OutliersError("an ignore rule must be some text, or a /regular expression/")
+        raise OutliersError(f"an empty {what}; give some text, or a /regular expression/")
+    name = f"the {what} {shortened(pattern, 60)}"
     if len(pattern) > MAX_RULE_LENGTH:
-        raise OutliersError(f"an ignore rule is longer than {MAX_RULE_LENGTH:,} characters")
+        raise OutliersError(f"{name} is longer than {MAX_RULE_LENGTH:,} characters")
     slashed = _SLASHED.fullmatch(pattern.strip())
     if slashed is None:
         return " ".join(pattern.split()).casefold()
-    name = f"the ignore rule {shortened(pattern, 60)}"
     if _unrolled_size(slashed[1]) > MAX_REPEATS:
         raise OutliersError(f"{name} repeats too much; write + instead of a large count")
     try:

@@ -1,74 +1,112 @@
-"""JSON as lines of `path: value`, and the paths that select a part of it."""
+"""JSON as lines of `path: value`."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from outliers.errors import OutliersError
+from outliers.phrases import shortened
+from outliers.text.formats.json_paths import JsonMatch, compile_path
 from outliers.watching.changes.snapshots import Block
 
-Step = str | int | None
-"""A key, an index, or None for every member."""
+JSON_TAGS = ("number", "value")
 
-_STEP = re.compile(r"""\.?(?:\[(?:(-?\d{1,9})|\*|"([^"]*)"|'([^']*)')\])|\.([^.\[\]]+)""")
 _MAX_PATH_KEYS = 8
+_MAX_NAME_LENGTH = 60
+_NAMING_KEYS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in ("^(?:name|title)$", "(?:name|title|label)$", "^(?:sku|id|key|slug|code)$")
+]
+_WILDCARD = re.compile(r"\.?\[\s*(?:\*|(\?))|\.\*")
 
 
-def is_json_path(selector: str) -> bool:
-    return selector.strip().startswith("$")
-
-
-def parse_path(selector: str) -> list[Step]:
-    text, position = selector.strip(), 1
-    steps: list[Step] = []
-    while position < len(text):
-        found = _STEP.match(text, position)
-        if found is None:
-            raise OutliersError(
-                f"cannot read the JSON path {text!r} from {text[position:]!r} on; "
-                "write keys, indexes and *, as in $.items[*].price"
-            )
-        index, *keys, bare = found.groups()
-        key = next((key for key in keys if key is not None), None if bare == "*" else bare)
-        steps.append(int(index) if index else key)
-        position = found.end()
-    return steps
-
-
-def select(value: Any, steps: list[Step]) -> list[Any]:
-    found = [value]
-    for step in steps:
-        found = [member for parent in found for member in _members(parent, step)]
-    return found
-
-
-def _members(value: Any, step: Step) -> list[Any]:
-    if isinstance(value, dict):
-        return list(value.values()) if step is None else [value[step]] if step in value else []
-    if not isinstance(value, list) or isinstance(step, str):
-        return []
-    return value if step is None else [value[step]] if -len(value) <= step < len(value) else []
-
-
-def json_blocks(values: list[Any], steps: list[Step]) -> Iterator[Block]:
+def json_blocks(root: Any, path: str | None = None) -> list[Block]:
     """Keys are sorted and indexes left out, so that neither kind of order shows as an edit."""
-    numbers = count()
-    start = tuple(step for step in steps if isinstance(step, str))
-    waiting: list[tuple[Any, tuple[str, ...], tuple[int, ...]]] = [
-        (value, start, (next(numbers),) if len(values) > 1 else ()) for value in reversed(values)
-    ]
+    matches = compile_path(path or "$").find(root)
+    numbers, names = count(), _RecordNames()
+    blocks: list[Block] = []
+    for match in matches:
+        records = (next(numbers),) if len(matches) > 1 else ()
+        is_followed = bool(path) and not isinstance(match.value, dict | list)
+        name = names.around(root, match.location)
+        blocks += _leaves(match, name, records, numbers, is_followed)
+    return blocks
+
+
+def selects_nothing_today(root: Any, path: str) -> bool:
+    """Tell a list that is empty, or a filter that nothing passes, from a path that was lost."""
+    for wildcard in _WILDCARD.finditer(path):
+        head = path[: wildcard.start()]
+        if head.count("[") != head.count("]") or head.count("'") % 2 or head.count('"') % 2:
+            continue
+        found = [match.value for match in compile_path(head.rstrip(". ")).find(root)]
+        lists = [value for value in found if isinstance(value, list | dict)]
+        if lists and (wildcard[1] or not any(lists)):
+            return True
+    return False
+
+
+def remove_matches(root: Any, paths: Sequence[str]) -> None:
+    places = {match.location for path in paths for match in compile_path(path).find(root)}
+    # The last first, so that the other indexes still hold.
+    for *way, last in sorted(filter(None, places), reverse=True):
+        parent = root
+        for step in way:
+            parent = parent[step]
+        del parent[last]
+
+
+def _leaves(
+    match: JsonMatch, name: str, records: tuple[int, ...], numbers: Iterator[int], is_followed: bool
+) -> Iterator[Block]:
+    start = tuple(step for step in match.location if isinstance(step, str))[-_MAX_PATH_KEYS:]
+    waiting = [(match.value, start, records, name)]
     while waiting:
-        value, path, records = waiting.pop()
+        value, path, records, name = waiting.pop()
         if value and isinstance(value, dict):
-            keys = sorted(value, reverse=True)
-            waiting.extend((value[key], (*path, key)[-_MAX_PATH_KEYS:], records) for key in keys)
+            waiting += (
+                (value[key], (*path, key)[-_MAX_PATH_KEYS:], records, name)
+                for key in sorted(value, reverse=True)
+            )
         elif value and isinstance(value, list):
-            waiting.extend((one, path, (*records[:7], next(numbers))) for one in reversed(value))
+            waiting += (
+                (one, path, (*records[:7], next(numbers)), _name_of(one) or name)
+                for one in reversed(value)
+            )
         else:
-            name = ".".join(path)
+            place = ".".join(path)
             shown = value if value and isinstance(value, str) else json.dumps(value)
-            text = " ".join((f"{name}: {shown}" if name else shown).split())
+            text = _plain(f"{place}: {shown}" if place else shown)
             tag = "number" if isinstance(value, int | float) else "value"
-            yield Block(text.encode(errors="replace").decode(), "main", tag, name, "", records)
+            item = "" if name == _plain(shown) else name
+            yield Block(text, "main", tag, place, "", records, item=item, is_followed=is_followed)
+
+
+class _RecordNames:
+    """The name of a selected value's record lies outside the selection."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, str] = {}
+
+    def around(self, value: Any, location: tuple[str | int, ...]) -> str:
+        name = ""
+        for step in location:
+            value = value[step]
+            if isinstance(step, int) and isinstance(value, dict):
+                if id(value) not in self._known:
+                    self._known[id(value)] = _name_of(value)
+                name = self._known[id(value)] or name
+        return name
+
+
+def _name_of(record: Any) -> str:
+    for pattern in _NAMING_KEYS if isinstance(record, dict) else ():
+        for key, value in record.items():
+            if isinstance(value, str | int) and value != "" and pattern.search(key):
+                return shortened(_plain(str(value)), _MAX_NAME_LENGTH)
+    return ""
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split()).encode(errors="replace").decode()

@@ -1,19 +1,21 @@
 """The verdict on one visit."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from outliers.phrases import counted, listed, shortened
+from outliers.phrases import listed, shortened
 from outliers.text.pages.problems import Problem, ProblemOutcome
-from outliers.watching.changes import side_text
-from outliers.watching.changes.differences import Differences, Edit, Held
+from outliers.watching.changes import feeds, side_text
+from outliers.watching.changes.alignment import hunks
+from outliers.watching.changes.differences import Differences, Edit, Held, edits_between
 from outliers.watching.changes.ignore_rules import IgnoreRules
 from outliers.watching.changes.line_pairs import LineComparer
 from outliers.watching.changes.lines import lines_of
 from outliers.watching.changes.main_text import MainTextComparison
 from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.offers import OfferChange, offer_changes
 from outliers.watching.changes.pagination import (
     PUSHED,
     Shift,
@@ -22,9 +24,9 @@ from outliers.watching.changes.pagination import (
     line_fingerprints,
     seen_positions,
 )
-from outliers.watching.changes.snapshots import Snapshot
+from outliers.watching.changes.snapshots import Block, FeedEntry, Snapshot
+from outliers.watching.changes.summaries import item_edits, offer_edits, summary_of
 from outliers.watching.changes.topics import check_topic
-from outliers.watching.changes.word_diffs import pieces_of
 
 Outcome = Literal["first", "same", "noise", "changed"] | ProblemOutcome
 
@@ -33,6 +35,7 @@ _BUSY_WORDS = re.compile(
     r"|too many|timed out|went wrong|50[0234])\b",
     re.IGNORECASE,
 )
+_IGNORED = "an ignore rule"
 _MAX_BUSY_LENGTH = 300
 _MAX_HELD = 50
 _MAX_HELD_LENGTH = 300
@@ -52,6 +55,9 @@ class Judgement:
     """Whether it gained posts from the site's other pages, and nothing new."""
     remarks: tuple[str, ...] = ()
     problem: Problem | None = None
+    offer_changes: tuple[OfferChange, ...] = ()
+    new_items: tuple[FeedEntry, ...] = ()
+    """These two also stand first among the edits."""
 
     @property
     def usable(self) -> bool:
@@ -73,23 +79,78 @@ def judge(
         return Judgement(problem.outcome, problem.reason, memory, topic=topic, problem=problem)
     if last is None:
         return _first(new, memory, seen)
-    if last.blocks == new.blocks and last.title == new.title:
+    if (last.blocks, last.title, last.offer, last.entries) == (
+        new.blocks,
+        new.title,
+        new.offer,
+        new.entries,
+    ):
         return Judgement("same", "no change in the text", memory.after_quiet_visit())
     texts = {block.text for block in (*last.blocks, *new.blocks)} if ignore else set()
     ignored, remarks = ignore.apply(texts) if ignore else ({}, [])
+    if new.is_exact:
+        return _verdict(_compare_exactly(last, new, ignored), memory.after_quiet_visit(), remarks)
+    if last.entries is not None and new.entries is not None:
+        return _judge_feed(last, new, memory, ignored, remarks)
     differences = _compare(last, new, memory, ignored, seen)
     dropped = (
         line_fingerprints(last, set(differences.dropped)) if seen and differences.dropped else []
     )
     memory = memory.after_visit(differences.noise_evidence, differences.falls, dropped)
-    verdict = _verdict(differences, memory, tuple(remarks))
+    changes = offer_changes(last.offer, new.offer) if last.offer and new.offer else []
+    changes = [one for one in changes if not _is_ignored(one, ignored)]
+    verdict = _verdict(differences, memory, remarks, changes=changes)
     return _with_topic(verdict, last, new) if differences.edits else verdict
+
+
+def _is_ignored(change: OfferChange, ignored: Mapping[str, str]) -> bool:
+    return any(change.new in line and change.new not in rest for line, rest in ignored.items())
+
+
+def _judge_feed(
+    last: Snapshot,
+    new: Snapshot,
+    memory: Memory,
+    ignored: Mapping[str, str],
+    remarks: Sequence[str],
+) -> Judgement:
+    turnover = feeds.turnover(last, new, memory.dropped)
+    shared = feeds.shared_part(last, new), feeds.shared_part(new, last)
+    differences = _compare(*shared, memory, ignored, ())
+    items = [one for one in turnover.new if ignored.get(one.title) != ""]
+    differences.held += [
+        *(Held(_IGNORED, "", one.title) for one in turnover.new if ignored.get(one.title) == ""),
+        *(Held(feeds.RETURNED, "", one.title) for one in turnover.returned),
+        *(Held(feeds.AGED_OUT, one.title, "") for one in turnover.aged_out),
+    ]
+    dropped = [one.key for one in turnover.aged_out]
+    memory = memory.after_visit(differences.noise_evidence, differences.falls, dropped)
+    return _verdict(differences, memory, remarks, items=items)
+
+
+def _compare_exactly(last: Snapshot, new: Snapshot, ignored: Mapping[str, str]) -> Differences:
+    def watched(snapshot: Snapshot) -> tuple[list[Block], list[str]]:
+        blocks = [block for block in snapshot.blocks if ignored.get(block.text, block.text)]
+        return blocks, [ignored.get(block.text, block.text) for block in blocks]
+
+    (before, old_texts), (after, new_texts) = watched(last), watched(new)
+    differences = Differences()
+    for gone, come in hunks(old_texts, new_texts):
+        differences.edits += edits_between([before[at] for at in gone], [after[at] for at in come])
+    _hold_ignored(last, new, ignored, differences)
+    return differences
 
 
 def _busy_notice(last: Snapshot | None, new: Snapshot) -> Problem | None:
     """Know a busy page in a site's own words: the text has shrunk to an excuse."""
     size = len(new.text)
-    if last is None or new.selected or size > _MAX_BUSY_LENGTH or 3 * size > len(last.text):
+    if (
+        last is None
+        or new.selected
+        or new.entries is not None
+        or size > _MAX_BUSY_LENGTH
+        or 3 * size > len(last.text)
+    ):
         return None
     if _BUSY_WORDS.search(new.text) and not _BUSY_WORDS.search(
         " ".join(set(new.lines) & set(last.lines))
@@ -111,7 +172,7 @@ def _compare(
     last: Snapshot, new: Snapshot, memory: Memory, ignored: Mapping[str, str], seen: Container[str]
 ) -> Differences:
     differences = Differences()
-    comparer = LineComparer(last.time, new.time, memory, differences)
+    comparer = LineComparer(last.time, new.time, memory, differences, new.selected)
     if seen:
         last, new = _without_pushed(last, new, find_shift(last, new, seen, memory), differences)
     before, after = (lines_of(one, "main", memory, ignored) for one in (last, new))
@@ -150,48 +211,38 @@ def _hold_ignored(
     if differing:
         texts = (" ".join(filter(differing.__contains__, one.lines)) for one in (last, new))
         others = [one for one in differences.held if differing.isdisjoint((one.old, one.new))]
-        differences.held[:] = [Held("an ignore rule", *texts), *others]
+        differences.held[:] = [Held(_IGNORED, *texts), *others]
 
 
-def _verdict(differences: Differences, memory: Memory, remarks: tuple[str, ...]) -> Judgement:
+def _verdict(
+    differences: Differences,
+    memory: Memory,
+    remarks: Sequence[str],
+    *,
+    changes: Sequence[OfferChange] = (),
+    items: Sequence[FeedEntry] = (),
+) -> Judgement:
+    remarks = tuple(remarks)
     held = tuple(
         Held(one.reason, shortened(one.old, _MAX_HELD_LENGTH), shortened(one.new, _MAX_HELD_LENGTH))
         for one in dict.fromkeys(differences.held[:_MAX_HELD])
     )
-    if differences.edits:
-        edits = tuple(differences.edits)
-        return Judgement("changed", _summary(edits), memory, edits, held, remarks=remarks)
+    if differences.edits or changes or items:
+        return Judgement(
+            "changed",
+            summary_of(differences.edits, changes, items),
+            memory,
+            (*offer_edits(changes, differences.edits), *item_edits(items), *differences.edits),
+            held,
+            remarks=remarks,
+            offer_changes=tuple(changes),
+            new_items=tuple(items),
+        )
     if not held:
         return Judgement("same", "no change in the text", memory, remarks=remarks)
     reasons = list(dict.fromkeys(one.reason for one in held))
     summary = f"held back: {listed(reasons, 3)}"
     return Judgement("noise", summary, memory, (), held, pushed=PUSHED in reasons, remarks=remarks)
-
-
-def _summary(edits: tuple[Edit, ...]) -> str:
-    # On a list, what arrived says more than what it pushed out.
-    edit = next((edit for edit in edits if edit.new), edits[0])
-    if not edit.old:
-        edit = max(
-            (one for one in edits[:4] if not one.old), key=lambda one: len(one.new), default=edit
-        )
-    more = f" (and {counted(len(edits) - 1, 'more line')})" if len(edits) > 1 else ""
-    if edit.old == edit.new or not (edit.old and edit.new):
-        verb = "moved" if edit.old == edit.new else "added" if edit.new else "removed"
-        return f'{verb} "{shortened(edit.new or edit.old, 80)}"{more}'
-    old, new = _excerpts(edit)
-    lead = f"{edit.item}: " if edit.item else ""
-    return f'{lead}"{old}" became "{new}"{more}'
-
-
-def _excerpts(edit: Edit) -> tuple[str, str]:
-    """Return both texts from just before their first difference."""
-    first = pieces_of(edit.old[:5000], edit.new[:5000])[0]
-    start = (
-        first.text.rfind(" ", 0, max(len(first.text) - 20, 0)) + 1 if first.kind == "same" else 0
-    )
-    lead = "…" if start else ""
-    return lead + shortened(edit.old[start:], 60), lead + shortened(edit.new[start:], 60)
 
 
 def _with_topic(verdict: Judgement, last: Snapshot, new: Snapshot) -> Judgement:

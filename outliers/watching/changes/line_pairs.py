@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from outliers.watching.changes import patterns
 from outliers.watching.changes.differences import Differences, Edit, Held
+from outliers.watching.changes.json_blocks import JSON_TAGS
 from outliers.watching.changes.lines import Line
 from outliers.watching.changes.links import new_destinations
 from outliers.watching.changes.memory import STRONG_EVIDENCE, WEAK_EVIDENCE, Memory
@@ -28,6 +29,7 @@ class LineComparer:
     new_time: datetime
     memory: Memory
     differences: Differences
+    selected: bool = False
 
     def compare(self, old: Line, new: Line, item: str | None) -> None:
         """Record an edit, or why it is none. The two lines have the same shape or key."""
@@ -46,12 +48,23 @@ class LineComparer:
             return "only the typography differs"
         if old.shape != new.shape or len(old.values) != len(new.values):
             return ""
+        is_data = self.selected or new.block.tag in JSON_TAGS
+        if is_data and any(
+            self._is_old_stamp(new, one) for one in new.values if one not in old.values
+        ):
+            return ""
         reasons = [
             self._value_noise_reason(before, after, new.slot(index))
             for index, (before, after) in enumerate(zip(old.values, new.values, strict=True))
             if before.text != after.text
         ]
         return ", ".join(dict.fromkeys(reasons)) if all(reasons) else ""
+
+    def _is_old_stamp(self, line: Line, value: Value) -> bool:
+        """`updated_at` on a day other than the visit's dates an edit, and is no clock."""
+        if value.kind != "date" or value.noise != CLOCK or not re.search(r"\d{4}", value.text):
+            return False
+        return not (_day_named(value.text, self.new_time) or patterns.NOW.search(line.text))
 
     def _value_noise_reason(self, old: Value, new: Value, slot: str) -> str:
         if old.noise and new.noise:

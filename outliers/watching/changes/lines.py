@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from outliers.phrases import shortened
 from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.json_blocks import JSON_TAGS
 from outliers.watching.changes.memory import Memory
 from outliers.watching.changes.snapshots import Block, Snapshot, digest
-from outliers.watching.changes.values import COUNTER, Value, values_in
+from outliers.watching.changes.values import Value, values_in
 
 MASK = "\ufffc"
 ORDER_SLOT = "order"
@@ -19,7 +20,6 @@ HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "summary", "leg
 _TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--", "\u00ad\u200b\u2060\ufeff")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _ANSWERS = {"yes", "no", "free", "true", "false", "included", "n/a"}
-_NAMING_KEY = re.compile(r"(?:name|title|label|sku|\bid)$", re.IGNORECASE)
 _MAX_VALUE_LINE_LENGTH = 40
 _MAX_SELECTED_VALUE_LENGTH = 80
 """A selection of at most this many characters is a value that the user wants to follow."""
@@ -57,15 +57,17 @@ class RecordNames:
                     self._names.setdefault(record, line)
 
     def of(self, line: Line) -> str | None:
+        if line.block.tag in JSON_TAGS:
+            return line.block.item or None
         found = (self._names.get(record) for record in reversed(line.block.records))
         name = next(filter(None, found), line)
         if name is line or len(line.text) > _MAX_VALUE_LINE_LENGTH:
             return None
-        return shortened(name.text.removeprefix(f"{name.block.place}: "), 60)
+        return shortened(name.text, 60)
 
 
 def _is_title(block: Block) -> bool:
-    return block.tag in HEADINGS or bool(_NAMING_KEY.search(block.place))
+    return block.tag in HEADINGS
 
 
 def lines_of(
@@ -95,13 +97,9 @@ def _line(
         if len(previous.text) <= 40 and not previous.values:
             values = values_in(text, f"{block.label} {previous.text}")
         line = line._replace(spot=digest(block.place, previous.shape, previous.spot))
-    if is_followed:
-        values = tuple(
-            value._replace(noise="", learnable=False)
-            if line.is_bare or value.noise == COUNTER or value.kind == "number"
-            else value
-            for value in values
-        )
+    # In a selected list, a line with several values is a card, and its age is noise still.
+    if is_followed or (block.is_followed and len(values) == 1):
+        values = tuple(value._replace(noise="", learnable=False) for value in values)
     noisy = [
         value
         for index, value in enumerate(values)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from outliers.watching.changes.alignment import Hunk, hunks, matching_runs
-from outliers.watching.changes.differences import Edit, Held
+from outliers.watching.changes.differences import Edit, Held, edits_between
 from outliers.watching.changes.line_pairs import LineComparer
 from outliers.watching.changes.lines import HEADINGS, ORDER_SLOT, Line, RecordNames, rotation_slot
 from outliers.watching.changes.links import WITHIN_PAGE, is_own
 from outliers.watching.changes.memory import STRONG_EVIDENCE
 from outliers.watching.changes.reordering import displaced, is_reshuffled_inline
-from outliers.watching.changes.word_diffs import WORD, paired, similarity
+from outliers.watching.changes.word_diffs import WORD, similarity
 
 REORDERED = "the same items in another order"
 ROTATING = "a spot that shows something else at every visit"
@@ -38,6 +38,7 @@ class MainTextComparison:
             for step in range(size)
         }
         self._moved: list[int] = []
+        self._names = RecordNames(self.new)
         self._headings = {line.key for line in self.old if line.block.tag in HEADINGS}
 
     def run(self, rezoned: Counter[str]) -> None:
@@ -119,7 +120,7 @@ class MainTextComparison:
         gone, come = self._left(hunk)
         before, after = [self.old[at] for at in gone], [self.new[at] for at in come]
         size = sum(len(line.text) for line in after)
-        if not (_may_rotate(before) and _may_rotate(after)):
+        if not (_may_rotate(before) and _may_rotate(after)) or after[0].block.is_followed:
             return
         if 2 * size > sum(len(line.text) for line in self.new):
             return
@@ -133,17 +134,16 @@ class MainTextComparison:
     def _compare_matches(self) -> None:
         """Lines that occur several times, such as "More", may have been paired with a twin."""
         unchanged = {(line.block.text, line.block.links) for line in self.old}
-        names = RecordNames(self.new)
         for new_at, old_at in sorted(self._matches.items()):
             old, new = self.old[old_at], self.new[new_at]
             if old.key != new.key or (new.block.text, new.block.links) not in unchanged:
-                self.comparer.compare(old, new, names.of(new))
+                self.comparer.compare(old, new, self._names.of(new))
 
     def _report(self, hunk: Hunk) -> None:
         gone, come = self._left(hunk)
-        before = [self.old[at].block.text for at in gone]
-        after = [self.new[at].block.text for at in come]
-        self._differences.edits.extend(Edit(*pair) for pair in paired(before, after))
+        self._differences.edits += edits_between(
+            [self.old[at].block for at in gone], [self.new[at].block for at in come]
+        )
         self._differences.dropped.extend(self.old[at].block for at in gone)
 
     def _compare_order(self) -> None:

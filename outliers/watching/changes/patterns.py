@@ -149,7 +149,20 @@ UNIT = re.compile(
     r"|available|remaining|seats?|tickets?)\b)"
 )
 DECIMAL_OR_VERSION = re.compile(r"\d+[.,]\d\d?|v?\d+(?:\.\d\d?)+\S*|v\d+", re.IGNORECASE)
-AVAILABILITY = _words(
-    """(?:in|out_of)_stock sold_out (?:un)?available add_to_(?:cart|basket|bag) pre-?order
-    back-?order(?:ed)? ausverkauft lieferbar épuisé agotado"""
-)
+_CART = r"""add(?:_item)?_to_(?:my_|your_|shopping_)?(?:cart|basket|bag|trolley)
+    in_den_(?:warenkorb|einkaufswagen) ajouter_au_panier añadir_a(?:l|_la)_(?:carrito|cesta)
+    agregar_al_carrito aggiungi_al_carrello in_winkel(?:wagen|mand)\w* adicionar_ao_carrinho
+    (?:dodaj_)?do_koszyka lägg_i_(?:varu|kund)\w+ (?:добавить_)?в_корзину 加入购物车 カートに\w+"""
+_BUY = rf"""{_CART} buy(?:_it)?_now buy(?=\W*$) pre-?order order_now (?:jetzt_)?kaufen
+    acheter comprar acquista купить 立即购买"""
+_SOLD_OUT = r"""out[-\s]of[-\s]stock sold[-\s]?out not_in_stock no_stock (?<!\d)0_in_stock
+    (?:currently_|temporarily_)?(?:unavailable|not_available) no_longer_available back-?order(?:ed)?
+    (?:notify|e-?mail)_me(?:_when.*|$) ausverkauft
+    nicht_(?:mehr_)?(?:lieferbar|verfügbar|vorrätig|auf_lager) épuisée? rupture_de_stock
+    indisponible agotad[oa] sin_stock esaurit[oa] non_disponibile uitverkocht niet_op_voorraad
+    esgotado niedostępny slutsåld нет_в_наличии 缺货 售罄 売り切れ 在庫切れ 在庫なし"""
+_IN_STOCK = """in[-\\s]stock available_now auf_lager lieferbar vorrätig en_stock op_voorraad
+    в_наличии 有货 在庫あり"""
+ADD_TO_CART, BUY, SOLD_OUT, IN_STOCK = map(_words, (_CART, _BUY, _SOLD_OUT, _IN_STOCK))
+ORDER = _words(f"{_BUY} buy book reserve register enroll? apply_now get_tickets buchen réserver")
+AVAILABILITY = _words(f"{_SOLD_OUT} {_IN_STOCK} {_BUY} available")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from outliers.watching.changes import patterns
 from outliers.watching.changes.alignment import hunks
 from outliers.watching.changes.differences import Differences, Edit, Held
+from outliers.watching.changes.html_blocks import DISABLED
 from outliers.watching.changes.line_pairs import LineComparer
 from outliers.watching.changes.lines import Line
 from outliers.watching.changes.snapshots import Snapshot
@@ -31,6 +32,8 @@ def compare_side_text(old: Sequence[Line], new: Sequence[Line], comparer: LineCo
 def _is_offer(old: list[Line], new: list[Line]) -> bool:
     if not (old and new):
         return False
+    if len({tuple(line.text.removesuffix(DISABLED) for line in side) for side in (old, new)}) == 1:
+        return True
     if _prices(old) != _prices(new):
         shapes = [[line.shape for line in side if not line.is_bare] for side in (old, new)]
         if shapes[0] == shapes[1]:

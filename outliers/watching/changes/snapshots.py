@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from outliers.text.pages.problems import Problem
+from outliers.watching.changes.offers import Offer
 
 Zone = Literal["main", "side", "boilerplate", "advert"]
 """`side` is beside the main text but may still matter, like a buy box or the small print."""
@@ -25,6 +26,26 @@ class Block(NamedTuple):
     """The list items, rows or cards that hold it, outermost first."""
     links: tuple[str, ...] = ()
     """Each as `host/path`, `/path` or `mailto:address`."""
+    item: str = ""
+    """In JSON, the name of its record."""
+    is_followed: bool = False
+    """Whether the user chose this very line, and not a region that holds it."""
+    unstruck: str | None = None
+    """Its text without what is struck out, as a former price is. None if nothing is."""
+
+    @property
+    def current_text(self) -> str:
+        return self.text if self.unstruck is None else self.unstruck
+
+
+class FeedEntry(NamedTuple):
+    record: int
+    """What its blocks have for their `records`."""
+    key: str
+    content: str
+    """Two digests: of what identifies it, and of what it says."""
+    title: str
+    link: str
 
 
 @dataclass(frozen=True)
@@ -38,6 +59,13 @@ class Snapshot:
     """Whether its address or its links show it to be one of several pages of a list."""
     problem: Problem | None = None
     """Why the reply is not a version of the page."""
+    offer: Offer | None = None
+    entries: tuple[FeedEntry, ...] | None = None
+    """A feed's items."""
+    is_checksum: bool = False
+    """Whether its one line stands for the bytes of a file."""
+    is_exact: bool = False
+    """Whether nothing in it is to be taken for noise."""
 
     @property
     def lines(self) -> tuple[str, ...]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
+from outliers.phrases import shortened
 from outliers.watching.changes.alignment import hunks
 
 PieceKind = Literal["same", "removed", "added"]
@@ -78,6 +79,16 @@ def similarity(old: str, new: str) -> float:
         WORD.findall(old[: 10 * _MAX_COMPARED_WORDS])[:_MAX_COMPARED_WORDS],
         WORD.findall(new[: 10 * _MAX_COMPARED_WORDS])[:_MAX_COMPARED_WORDS],
     )
+
+
+def excerpts(old: str, new: str, width: int) -> tuple[str, str]:
+    """Return both texts from just before their first difference."""
+    shared = Prefix.similarity(old, new)
+    start = old.rfind(" ", 0, max(shared - 20, 0)) + 1
+    if shared - start > width - 20:  # Minified text has no spaces.
+        start = shared - 20
+    lead = "…" if start else ""
+    return lead + shortened(old[start:], width), lead + shortened(new[start:], width)
 
 
 def pieces_of(old: str, new: str) -> tuple[DiffPart, ...]:
