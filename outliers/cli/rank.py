@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from outliers.cli.accept_options import ACCEPT_OPTION
+from outliers.cli.accept_options import ACCEPT_OPTION, accept_form
 from outliers.cli.bundling import choice
 from outliers.cli.output_options import REPORT_OPTION, format_option
 from outliers.cli.rank_options import (
@@ -32,6 +32,7 @@ from outliers.sources.cleaning import check_cleanable, write_cleaned
 from outliers.sources.sitemaps import may_be_sitemap
 
 if TYPE_CHECKING:
+    from outliers.jobs.accepting.rankings import Reviewed
     from outliers.jobs.ranking import Outcome
     from outliers.ranking.findings import Ranking
     from outliers.sources.loading import Documents
@@ -99,7 +100,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
         reviewed = apply_accepted(outcome, accepted)
         ranking = reviewed.ranking
         if output.report:
-            write_report(replace(outcome, ranking=ranking), documents, output.report)
+            write_report(outcome, documents, output.report, reviewed, output.accept)
         if output.clean:
             _clean(ranking, documents, output.clean, output)
         if output.pairs:
@@ -159,13 +160,19 @@ def _ranked(
         yield rank_documents(shown_reading(documents), domain, options)
 
 
-def write_report(outcome: "Outcome", documents: "Documents", path: PathLike) -> None:
-    from outliers.jobs.exhibits import gather_exhibits
-    from outliers.reports.ranking_page import findings_shown, write_ranking_page
+def write_report(
+    outcome: "Outcome",
+    documents: "Documents",
+    path: PathLike,
+    reviewed: "Reviewed | None" = None,
+    accept_file: str | None = None,
+) -> None:
+    from outliers.jobs.accepting.rankings import Reviewed
+    from outliers.reports.ranking_page import write_ranking_page
 
-    exhibits = gather_exhibits(findings_shown(outcome.ranking), documents, outcome.analyzer)
-    names = [source.file.label if source.file else source.name for source in documents.sources]
-    write_ranking_page(outcome, exhibits, names, path)
+    reviewed = reviewed or Reviewed(outcome.ranking, read_accepted(None, documents.sources))
+    form = accept_form(reviewed.accepted, accept_file)
+    write_ranking_page(outcome, reviewed, documents, form, path)
 
 
 def _clean(ranking: "Ranking", documents: "Documents", target: str, output: RankOutput) -> None:

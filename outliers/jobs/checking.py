@@ -43,6 +43,10 @@ def unread_faults(pages_read: int, skipped: Iterable[Skipped]) -> list[str]:
     return found
 
 
+def may_fail_a_check(skip: Skipped) -> bool:
+    return skip.kind == "gone" or _is_unread(skip)
+
+
 def _is_unread(skip: Skipped) -> bool:
     """Whether there was a page to judge, and the run did not see it."""
     if skip.kind == "gone" or problem_of(skip).name in _NOTHING_MISSED:

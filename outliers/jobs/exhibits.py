@@ -1,30 +1,33 @@
-"""What a report shows of a finding beside its verdict: a passage, and the file it came from."""
+"""What a report shows of a finding beside its verdict: a passage, its file, whether it is spam."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from outliers.errors import OutliersError
+from outliers.ranking.collection import Collection
 from outliers.ranking.findings import Finding
+from outliers.ranking.kinds import bundled_kinds
+from outliers.ranking.kinds.naming import NO_KIND, sure_kinds
+from outliers.ranking.methods.adaptive.sample import text_vectors
 from outliers.sources.loading import Documents
+from outliers.sources.local import find_listed
 from outliers.sources.rereading import read_again
-from outliers.text.content import Body
-from outliers.text.document import content_of, origin_of
+from outliers.text.document import content_of
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.passages import MarkedText, telling_passage
+from outliers.text.words.terms import count_terms
 
-
-@dataclass(frozen=True)
-class Exhibit:
-    passage: list[MarkedText]
-    file: Path | None
+_PAGES_AT_ONCE = 5000
 
 
 def gather_exhibits(
     findings: Sequence[Finding], documents: Documents, analyzer: Analyzer
-) -> dict[str, Exhibit]:
-    """Read these findings' documents again. One that has gone meanwhile gets no exhibit."""
+) -> dict[str, list[MarkedText]]:
+    """Read these findings' documents again. One that has gone meanwhile gets no passage."""
     words = {finding.id: finding.telling_words for finding in findings}
     exhibits = {}
     with suppress(OutliersError):
@@ -34,9 +37,34 @@ def gather_exhibits(
                 content = content_of(document, "all")
             if content.problem:
                 continue
-            origin = origin_of(document)
-            exhibits[document.id] = Exhibit(
-                telling_passage(content.blocks, words[document.id], analyzer),
-                origin.data if isinstance(origin, Body) and isinstance(origin.data, Path) else None,
-            )
+            exhibits[document.id] = telling_passage(content.blocks, words[document.id], analyzer)
     return exhibits
+
+
+def files_of(ids: Iterable[str], documents: Documents) -> dict[str, Path]:
+    """Return the file of each document that is one, by id."""
+    sources = documents.sources
+    folders = tuple(s.name.rstrip(os.sep) + os.sep for s in sources if s.kind == "folder")
+    named = {s.name: s.file.path for s in sources if s.file and not s.file.is_pipe}
+    lists = [source.file for source in sources if source.file and source.kind == "list"]
+    files = {}
+    for id in ids:
+        places = [named.get(id), Path(id) if id.startswith(folders) else None]
+        places += (find_listed(id, file) for file in lists)
+        # A row of a table in a folder has a path in its id, and is no file.
+        if found := next((place for place in places if place and os.path.isfile(place)), None):  # noqa: PTH113
+            files[id] = found
+    return files
+
+
+def spam_among(ids: set[str], collection: Collection) -> set[str]:
+    """Return the ids of the pages that read like a known trade of spam."""
+    rows = np.array([row for row, page in enumerate(collection.pages) if page.id in ids], dtype=int)
+    english, spam = Analyzer(), set[str]()
+    for start in range(0, len(rows), _PAGES_AT_ONCE):
+        part, kinds = rows[start : start + _PAGES_AT_ONCE], bundled_kinds()
+        terms = count_terms(collection.excerpt(part).tokens, english)
+        _, subjects = sure_kinds(kinds, terms, text_vectors(terms, english))
+        is_spam = (subjects != NO_KIND) & kinds.having("spam")[subjects]
+        spam.update(collection.pages[row].id for row in part[is_spam])
+    return spam

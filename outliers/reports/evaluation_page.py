@@ -16,7 +16,8 @@ from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.axes import Axis
 from outliers.reports.charts import ChartLine, Dots, Point, chart
 from outliers.reports.evaluation import SERIES_KEY, SERIES_TITLES, series_table
-from outliers.reports.pages import write_page
+from outliers.reports.page_links import left_its_site
+from outliers.reports.pages import web_link, write_page
 from outliers.reports.scorecards import Scorecard
 from outliers.reports.terminal import plain
 
@@ -38,6 +39,13 @@ class Figure(NamedTuple):
     title: str
     chart: Markup
     caption: str
+
+
+class Mistake(NamedTuple):
+    id: str
+    title: str
+    link: str | None
+    why: str
 
 
 def write_evaluation_page(
@@ -69,8 +77,26 @@ def write_evaluation_page(
     )
 
 
-def _mistakes(ranking: Ranking, is_outlier: Mapping[str, bool]) -> list[Finding]:
-    return [each for each in ranking if is_outlier.get(each.id, each.outlier) != each.outlier]
+def _mistakes(ranking: Ranking, is_outlier: Mapping[str, bool]) -> dict[str, list[Mistake]]:
+    """An outlier that was skipped is missed too, as it is in the measures."""
+    wrong = [each for each in ranking if is_outlier.get(each.id, each.outlier) != each.outlier]
+    skipped = [
+        Mistake(skip.id, "", None, f"Skipped as {skip.kind}: {skip.reason}")
+        for skip in ranking.skipped
+        if is_outlier.get(skip.id)
+    ]
+    return {
+        "false alarm": [_mistake(each) for each in wrong if each.outlier],
+        "missed outlier": skipped + [_mistake(each) for each in wrong if not each.outlier],
+    }
+
+
+def _mistake(finding: Finding) -> Mistake:
+    # A page that is labelled an outlier may well be spam.
+    is_safe = finding.outlier and not left_its_site(finding)
+    link = web_link(finding.url or finding.id) if is_safe else None
+    why = f"Rank {finding.rank:,}, score {finding.score:.2f}: {finding.reason}"
+    return Mistake(finding.id, finding.title, link, why)
 
 
 def _ranking_figures(evaluation: Evaluation) -> list[Figure]:

@@ -1,7 +1,7 @@
 """The two pictures of a ranking: its scores, and its map."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from markupsafe import Markup
@@ -19,29 +19,37 @@ _LOG_FOOT = 0.3
 """The height of a single document on the logarithmic scale."""
 _LABEL_HEIGHT = 0.07
 _LABEL_WIDTH = 0.6
+_MARGIN = 0.04
+_MIN_WIDTH = 286
+"""Of the map in pixels, on the narrowest phone."""
+# What a document of each verdict is called, in the legend and in a tooltip, and its colour.
+_VERDICTS = (
+    ("fits", "document", "accent"),
+    ("accepted", "accepted document", "muted"),
+    ("outlier", "outlier", "broken"),
+)
+_FITS, _ACCEPTED, _OUTLIER = range(3)
 
 
-def score_chart(ranking: Ranking) -> Markup:
+def score_chart(ranking: Ranking, accepted: Collection[str]) -> Markup:
     scores = np.array([finding.score for finding in ranking])
-    flags = np.array([finding.outlier for finding in ranking])
-    rule = _cut_rule(ranking)
+    verdicts = np.array([_verdict(finding, accepted) for finding in ranking])
+    rule = _cut_rule(ranking.threshold, scores[verdicts != _FITS])
     edges = _bin_edges(scores, rule.at if rule else None)
     # A score at the cut-off is not flagged, so a bin holds its upper edge.
     bins = np.clip(np.searchsorted(edges, scores) - 1, 0, len(edges) - 2)
-    totals = np.bincount(bins, minlength=len(edges) - 1)
-    kept = np.bincount(bins[~flags], minlength=len(totals))
-    y, (kept_tops, tops) = _count_scale(np.array([kept, totals]))
-    fitting, flagged = [], []
-    for at in np.flatnonzero(totals):
-        start, end, base = edges[at], edges[at + 1], kept_tops[at]
-        span = f" from {start:.2f} to {end:.2f}"
-        fitting.append(Bar(start, end, base, counted(kept[at], "document") + span))
-        tip = counted(totals[at] - kept[at], "outlier") + span
-        flagged.append(Bar(start, end, tops[at] - base, tip, base))
-    layers: list[Layer] = [
-        Bars(fitting, name="fits"),
-        Bars(flagged, name="outlier", colour="broken"),
-    ]
+    counts = np.zeros((len(_VERDICTS), len(edges) - 1), dtype=int)
+    np.add.at(counts, (verdicts, bins), 1)
+    y, tops = _count_scale(counts.cumsum(axis=0))
+    layers: list[Layer] = []
+    for verdict, (name, noun, colour) in enumerate(_VERDICTS):
+        bars = []
+        for at in np.flatnonzero(counts[verdict]):
+            start, end, base = edges[at], edges[at + 1], tops[verdict - 1, at] if verdict else 0
+            tip = f"{counted(counts[verdict, at], noun)} from {start:.2f} to {end:.2f}"
+            bars.append(Bar(start, end, tops[verdict, at] - base, tip, base))
+        if bars or verdict != _ACCEPTED:
+            layers.append(Bars(bars, name=name, colour=colour))
     description = (
         f"Scores run from {scores.min():.2f} to {scores.max():.2f}, "
         f"with a median of {np.median(scores):.2f}" + (f"; {rule.text}" if rule else "")
@@ -50,36 +58,65 @@ def score_chart(ranking: Ranking) -> Markup:
     return chart(description, x, y, *layers, *filter(None, [rule]), height=_HEIGHT - 40)
 
 
-def map_chart(ranking: Ranking, atlas: Atlas, anchors: Mapping[str, str]) -> Markup:
+def map_chart(
+    ranking: Ranking, accepted: Collection[str], atlas: Atlas, anchors: Mapping[str, str]
+) -> Markup:
     shown = [finding for finding in ranking if finding.id in atlas.places]
-    radius = 5 if len(shown) < 100 else 3
+    linked = [finding for finding in shown if finding.id in anchors]
+    small, large = 5 if len(shown) < 100 else 3, 6.5 if len(linked) <= 50 else 4.5
+    moved = _moved_apart([atlas.places[finding.id] for finding in linked], 2 * large + 1)
+    places = atlas.places | {each.id: place for each, place in zip(linked, moved, strict=True)}
 
-    def dots(findings: list[Finding], name: str, colour: str, radius: float) -> Dots:
-        points = [atlas.places[finding.id] for finding in findings]
-        tips = [f"#{f.rank:,} {shortened(plain(f.title or f.id), 100)}" for f in findings]
-        targets = [anchors.get(finding.id, "") for finding in findings]
-        return Dots(points, tips, targets, radius, name=name, colour=colour)
+    def dots(findings: list[Finding], verdict: int, radius: float, named: bool) -> Dots:
+        findings = [finding for finding in findings if _verdict(finding, accepted) == verdict]
+        name, _, colour = _VERDICTS[verdict]
+        return Dots(
+            [places[finding.id] for finding in findings],
+            [f"#{f.rank:,} {shortened(plain(f.title or f.id), 100)}" for f in findings],
+            [anchors.get(finding.id, "") for finding in findings],
+            small if verdict == _FITS else radius,
+            name=name if named and (findings or verdict != _ACCEPTED) else "",
+            colour=colour,
+        )
 
-    side = Axis("", -0.04, 1.04)
+    others, verdicts = [each for each in shown if each.id not in anchors], range(len(_VERDICTS))
+    side = Axis("", -_MARGIN, 1 + _MARGIN)
     regions = "; ".join(words for _, words in atlas.regions)
     return chart(
         f"A map of {counted(len(shown), 'document')}" + (regions and f". Its regions: {regions}"),
         side,
         side,
-        dots([finding for finding in shown if not finding.outlier], "fits", "accent", radius),
-        dots([finding for finding in shown if finding.outlier], "outlier", "broken", radius + 1.5),
+        # Dots that lead to a card come last, so that nothing covers them.
+        *(dots(others, verdict, small, named=False) for verdict in verdicts),
+        *(dots(linked, verdict, large, named=True) for verdict in verdicts),
         ChartLabels(_without_overlap(atlas.regions), colour="ink"),
         height=_HEIGHT,
     )
 
 
-def _cut_rule(ranking: Ranking) -> VerticalRule | None:
-    if ranking.threshold is not None:
-        return VerticalRule(ranking.threshold, f"cut-off {ranking.threshold:.2f}", colour="ink")
-    if flagged := ranking.flagged:
-        return VerticalRule(
-            min(finding.score for finding in flagged) - 1e-6, f"top {len(flagged):,}", colour="ink"
-        )
+def _verdict(finding: Finding, accepted: Collection[str]) -> int:
+    return _OUTLIER if finding.outlier else _ACCEPTED if finding.id in accepted else _FITS
+
+
+def _moved_apart(places: list[Place], gap: float) -> list[Place]:
+    """Give each dot in turn the nearest place that is `gap` pixels from all before it."""
+    size = np.array([_MIN_WIDTH, _HEIGHT]) / (1 + 2 * _MARGIN)
+    free = np.mgrid[0 : size[0] : 2, 0 : size[1] : 2].reshape(2, -1).T
+    moved = []
+    for place in np.array(places).reshape(-1, 2) * size:
+        if len(free):
+            place = free[np.hypot(*(free - place).T).argmin()]
+            free = free[np.hypot(*(free - place).T) >= gap]
+        moved.append(tuple((place / size).tolist()))
+    return moved
+
+
+def _cut_rule(threshold: float | None, chosen: np.ndarray) -> VerticalRule | None:
+    """`chosen` holds the scores of the outliers, accepted or not."""
+    if threshold is not None:
+        return VerticalRule(threshold, f"cut-off {threshold:.2f}", colour="ink")
+    if len(chosen):
+        return VerticalRule(chosen.min() - 1e-6, f"top {len(chosen):,}", colour="ink")
     return None
 
 

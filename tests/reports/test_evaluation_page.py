@@ -45,3 +45,15 @@ def test_a_long_list_of_mistakes_says_where_it_stops(cli, mistakes):
     cli("evaluate", corpus, "--labels", corpus, "--top", 0, "--report", "r.html")
     page = Path("r.html").read_text(encoding="utf-8")
     assert (page.count("<li "), "These are the first" in page) == (100, mistakes > 100)
+
+
+def test_a_skipped_outlier_is_a_mistake_and_ids_stand_apart_from_titles(cli, visit):
+    rows = [{"id": "blank", "text": ""}, {"id": "odd", "title": "A title", "text": "skills"}]
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    Path("odd.txt").write_text("blank\nodd")
+    cli("evaluate", PAGES, "rows.jsonl", "--labels", "odd.txt", "--top", 0, "--report", "r.html")
+    tab = visit("r.html")
+    tab.get_by_text("2 missed outliers").click()
+    blank, odd = (text.splitlines() for text in tab.locator("li").all_inner_texts())
+    assert (blank[0], odd[:2]) == ("blank", ["A title", "odd"])
+    assert blank[1].startswith("Skipped as empty")

@@ -56,7 +56,7 @@ def test_the_page_shows_each_finding_with_its_words_and_a_link(visit):
         assert marked & set(finding.telling_words)
         link = card.locator("h3 a").evaluate("link => link.href")
         assert Path(url2pathname(urlsplit(link).path)).samefile(finding.id)
-    tab.locator('.plot a[href="#rank-2"] circle').dispatch_event("click")
+    tab.locator('.plot a[href="#rank-2"] circle').click()
     assert tab.locator(":target .place").inner_text() == "2"
 
 
@@ -77,7 +77,7 @@ def test_the_table_sorts_searches_and_turns_by_keyboard_alone(visit):
     assert tab.inner_text("[aria-sort=ascending]") == "Score"
     scores = sorted(round(finding.score, 2) for finding in ranking)
     assert list(map(float, column(tab, 3))) == scores[:25]
-    for key in ("Tab", "Tab", "Tab", "Enter", "Enter"):
+    for key in ("n", "p", "n", "Enter"):
         keys.press(key)
     assert tab.inner_text("#count") == "26 to 34 of 34"
     assert list(map(float, column(tab, 3))) == scores[25:]
@@ -92,7 +92,7 @@ def test_hostile_titles_ids_texts_and_urls_stay_text(visit):
     rows += [rows[0] | {"id": "javascript:alert(6)//" + HOSTILE[1]}, {"id": HOSTILE[0], "text": ""}]
     report(PAGES, write_rows(rows), top=39)
     tab = visit("report.html")
-    assert (tab.locator("script").count(), tab.locator("img, [onload]").count()) == (2, 0)
+    assert (tab.locator("script").count(), tab.locator("img, [onload]").count()) == (4, 0)
     assert set(HOSTILE) <= set(tab.locator("h3").all_text_contents())
     for title in HOSTILE:
         tab.fill("#search", title)
@@ -156,3 +156,72 @@ def test_long_lists_of_copies_and_skipped_pages_point_to_the_table(over):
     rows = [*texts, *texts, *[texts[0]] * (19 + over), *[""] * (100 + over)]
     report(write_rows({"id": str(id), "text": text} for id, text in enumerate(rows)), top=0)
     assert Path("report.html").read_text(encoding="utf-8").count("has the other 1.") == 3 * over
+
+
+@pytest.mark.parametrize("outliers", [12, 200])
+def test_no_dot_covers_one_that_leads_to_a_card(visit, outliers):
+    pages = documents_on("cooking", outliers + 5, length=30)
+    report(write_rows({"text": page.text} for page in pages), top=outliers)
+    tab = visit("report.html", width=320)
+    tab.locator(".plot.bare").scroll_into_view_if_needed()
+    covered = """dots => dots.filter(dot => {
+        const {x, y, width} = dot.getBoundingClientRect();
+        const places = [[.5, .5], [.2, .5], [.8, .5], [.5, .2], [.5, .8]];
+        return places.some(([a, b]) =>
+            document.elementFromPoint(x + a * width, y + b * width) !== dot);
+    }).length"""
+    dots = tab.locator(".plot a circle")
+    assert (dots.count(), dots.evaluate_all(covered)) == (outliers + 2, 0)
+    tab.locator('.plot a[href="#rank-12"] circle').click()
+    assert tab.locator(":target .place").inner_text() == "12"
+
+
+def test_search_takes_typed_punctuation_and_passes_over_the_shared_folder(visit):
+    titles = ["Django\u2019s “admin”", "Große Straße \u2013 Søren", "Docs", "Four", "Five"]
+    pages = zip(titles, documents_on("cooking", 5), strict=True)
+    rows = [
+        {"id": f"my docs/en/p{n}", "title": t, "text": p.text} for n, (t, p) in enumerate(pages)
+    ]
+    report(write_rows([*rows, rows[4] | {"id": "my docs/en/p5"}]), top=0)
+    tab = visit("report.html")
+    for query, found in [
+        ('django\'s "admin"', titles[:1]),
+        ("strasse - soren", titles[1:2]),
+        ("docs", ["Docs"]),
+        ("docs/en", []),
+        ("my docs/en/p3", ["Four"]),
+        ("en/p3", ["Four"]),
+    ]:
+        tab.fill("#search", query)
+        assert tab.locator("tbody .name").all_inner_texts() == found, query
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_each_row_leads_to_its_card_or_its_file(visit, listed):
+    shutil.copytree(PAGES, "a #1")
+    Path("list.txt").write_text("\n".join(map(str, Path("a #1").iterdir())))
+    ranking = report("list.txt" if listed else "a #1", top=4)
+    tab = visit("report.html")
+    links = tab.locator("tbody a.name").evaluate_all("links => links.map(link => link.href)")
+    assert [urlsplit(link).fragment for link in links[:6]] == [f"rank-{n}" for n in range(1, 7)]
+    for finding, link in zip(ranking[6:25], links[6:], strict=True):
+        assert Path(url2pathname(urlsplit(link).path)).samefile(finding.id)
+    tab.locator("tbody a.name").nth(2).press("Enter")
+    assert tab.locator(":target:focus .place").inner_text() == "3"
+
+
+def test_spam_is_neither_linked_nor_loaded(visit, serve):
+    spam = (PAGES.with_name("bakery") / "blog" / "best-online-casinos.html").read_text("utf-8")
+    strangers = [f"<p>{page.text}</p>" for page in documents_on("astronomy", 2)]
+    elsewhere = serve({"/": strangers[0]})
+    pages = {f"/{page.id}": f"<p>{page.text}</p>" for page in documents_on("cooking", 20)}
+    pages["/moved"] = (302, {"Location": elsewhere.url()}, "")
+    pages["/door"] = f'<meta http-equiv="refresh" content="0; url={elsewhere.url()}">'
+    site = serve(pages | {"/casino": spam, "/odd": strangers[1]})
+    documents, options = Documents(map(site.url, site.pages)), RankOptions(top=3)
+    outcome = rank_documents(documents, load_domain(None, None, options), options)
+    write_report(outcome, documents, "report.html")
+    tab = visit("report.html")
+    links = set(tab.locator("a[href^=http]").evaluate_all("all => all.map(link => link.href)"))
+    assert links == {site.url(p) for p in site.pages if p not in ("/casino", "/moved", "/door")}
+    assert f"Redirects to another site: {elsewhere.url()}" in tab.inner_text("main")

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from outliers.jobs.accepting.accepted import OFF_TOPIC, Accepted
+from outliers.jobs.accepting.accepted import OFF_TOPIC, Accepted, AcceptedFinding
+from outliers.jobs.checking import may_fail_a_check
 from outliers.jobs.ranking import Outcome
 from outliers.ranking.findings import Ranking
 from outliers.text.batches import Batch
-from outliers.text.document import Skipped
+from outliers.text.document import Skipped, problem_of
 from outliers.text.words.sketches import sketch_of
 
 DEAD_LINK, UNREAD = "dead-link", "unread"
@@ -55,6 +56,22 @@ def apply_accepted(outcome: Outcome, accepted: Accepted) -> Reviewed:
     remarks = (*ranking.remarks, *accepted.remarks(pages, (OFF_TOPIC, DEAD_LINK, UNREAD)))
     ranking = replace(ranking, _findings=findings, skipped=skipped, remarks=remarks)
     return Reviewed(ranking, accepted, passed)
+
+
+def entries_to_offer(
+    outcome: Outcome, reviewed: Reviewed, limit: int
+) -> dict[str, AcceptedFinding]:
+    """Return, by id, the entries that would accept the first outliers and the first skips."""
+    entry_for = reviewed.accepted.entry_for
+    flagged = [each for each in reviewed.ranking.flagged if each.duplicate_of is None][:limit]
+    sketches = page_sketches(outcome, {each.id for each in flagged})
+    entries = {
+        each.id: entry_for(each.id, OFF_TOPIC, each.title or each.reason, sketches[each.id])
+        for each in flagged
+    }
+    for skip in list(filter(may_fail_a_check, reviewed.open_skips))[:limit]:
+        entries[skip.id] = entry_for(skip.id, kind_of_skip(skip), problem_of(skip).reason, "")
+    return entries
 
 
 def kind_of_skip(skip: Skipped) -> str:
