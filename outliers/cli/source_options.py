@@ -53,6 +53,12 @@ _CRAWL_OPTIONS = [
         help="Take only URLs that contain this (* is any text). May be repeated.",
     ),
     click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out such URLs."),
+    click.option(
+        "--follow",
+        multiple=True,
+        metavar="PATTERN",
+        help="Crawl such URLs even if they are nofollow or keep giving copies.",
+    ),
 ]
 _COLUMNS = {"text": "text", "html": "HTML", "url": "URLs to fetch", "id": "ids"}
 
@@ -83,9 +89,11 @@ def _take_sources(given: Given) -> Sources:
 
 
 def _take_crawl(given: Given) -> CrawlSettings | None:
-    depth, max_pages = given.pop("depth"), given.pop("max_pages")
+    depth, max_pages, follow = given.pop("depth"), given.pop("max_pages"), given.pop("follow")
     if given.pop("crawl"):
-        return CrawlSettings(depth=depth, max_pages=max_pages or MAX_CRAWLED_PAGES)
+        return CrawlSettings(depth=depth, max_pages=max_pages or MAX_CRAWLED_PAGES, follow=follow)
     if depth is not None or max_pages:
         raise click.UsageError("--depth and --max-pages go with --crawl.")
+    if follow:
+        raise click.UsageError("--follow goes with --crawl.")
     return None

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
@@ -45,8 +46,16 @@ class Documents:
                 self.settings.remark(
                     f"--include and --exclude apply to crawls and sitemaps, not to {source.name}"
                 )
+            is_empty = True
             for name, items in source.parts(self.settings, fetcher):
-                yield from with_unique_ids(items, name, several=several, taken=taken)
+                if first := next(items, None):
+                    is_empty = False
+                    yield from with_unique_ids(
+                        chain([first], items), name, several=several, taken=taken
+                    )
+            if is_empty:
+                within = " within --include and --exclude" * (self.settings.scope != Scope())
+                self.settings.remark(f"found no documents in {source.name}{within}")
 
     @property
     def has_several_files(self) -> bool:

@@ -122,13 +122,6 @@ def _url_items(url: str, settings: SourceSettings, fetcher: Fetcher) -> Iterator
     if settings.crawl is None:
         yield Item(url, Request(url), bare=True)
         return
-    from outliers.sources.crawling import crawl
+    from outliers.sources.crawling import Crawl
 
-    limit = f"the crawl of {url} stops at {settings.crawl.max_pages:,} pages; see --max-pages"
-    pages = crawl(fetcher, url, settings.crawl, settings.scope, lambda: settings.remark(limit))
-    home = None
-    for reply, found_on in pages:
-        home = home or reply
-        yield Item(reply.url, reply, bare=True, fields={"found_on": found_on} if found_on else None)
-    if settings.crawl.sitemaps and home and home.status:
-        yield from sitemaps.site_sitemap_items(url, home, fetcher, settings.scope)
+    yield from Crawl(url, settings, fetcher)

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from outliers.sources.crawling import site_of
 from outliers.sources.http import Fetcher, Request
-from outliers.sources.http.addresses import has_scheme
+from outliers.sources.http.addresses import has_scheme, site_of
 from outliers.sources.items import Item, document_of, request_of, with_unique_ids
 from outliers.sources.loading import Documents
 from outliers.text.document import Document

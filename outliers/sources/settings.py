@@ -43,6 +43,10 @@ class CrawlSettings:
     max_pages: int = MAX_CRAWLED_PAGES
     sitemaps: bool = False
     """Once the links run out, go on with the pages that the site's sitemaps list."""
+    follow: tuple[str, ...] = ()
+    """Patterns of URLs to fetch even if they are marked nofollow or keep giving copies."""
+    only_included: bool = False
+    """Walk the whole site, and give only the pages in `Scope.include`, not even the start page."""
 
 
 @dataclass(frozen=True, kw_only=True)

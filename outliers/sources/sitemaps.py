@@ -34,9 +34,9 @@ _LIKELY_URL = re.compile(
     r"site-?map|(\.(xml|rss|rdf|atom)(\.gz)?|/(feed|rss|atom)/?)($|\?)|/robots\.txt$", re.IGNORECASE
 )
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
-# Only these places count: an image's <loc> lies deeper.
-_INDEXED = ["sitemapindex", "sitemap", "loc"]
-_LISTED = ["urlset", "url", "loc"]
+# Only these places count: an image has a <loc> too. Some sites nest their <urlset>.
+_INDEXED = ["sitemap", "loc"]
+_LISTED = ["url", "loc"]
 
 
 @dataclass(slots=True)
@@ -95,15 +95,16 @@ def parse_sitemap(data: bytes, content_type: str = "") -> Sitemap:
     entry: dict[str, str] = {}
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        path.append(name.rpartition(":")[2])
+        path.append(name.rpartition(":")[2].lower())
         text.clear()
 
     def end(name: str) -> None:
-        if path in (_INDEXED, _LISTED) and (url := "".join(text).strip()):
-            (found.sitemaps if path == _INDEXED else found.pages).append(url)
-        if len(path) == 3:
-            entry[path[2]] = "".join(text).strip()
-        elif path == ["urlset", "url"]:
+        place = path[-2:]
+        if place in (_INDEXED, _LISTED) and (url := "".join(text).strip()):
+            (found.sitemaps if place == _INDEXED else found.pages).append(url)
+        if place[0] == "url" and len(place) == 2:
+            entry[place[1]] = "".join(text).strip()
+        elif place[-1] == "url":
             if "loc" in entry and "lastmod" in entry:
                 found.modified[entry["loc"]] = entry["lastmod"]
             entry.clear()
@@ -158,7 +159,7 @@ def sitemap_items(
     while True:
         for request in (_request(url, reply, home) for url in sitemap.pages):
             if scope.admits(request.url):
-                yield Item(request.url, request, bare=True)
+                yield Item(request.url, request, bare=True, url=name)
         for request in (_request(url, reply, home) for url in sitemap.sitemaps):
             if len(seen) > MAX_SITEMAPS:
                 sitemap.problem = Problem("too-large", f"more than {MAX_SITEMAPS:,} sitemaps")

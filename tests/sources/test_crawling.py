@@ -74,6 +74,8 @@ def test_a_start_page_that_moved_takes_the_crawl_along(serve, site):
         (f"/t?id=3&sid={'a1' * 16}", "/t?id=3"),
         ("/t?PHPSESSID=x&id=3&utm_source=mail", "/t?id=3"),
         ("/t;jsessionid=A1?id=3", "/t?id=3"),
+        ("/t?gclid=x&fbclid=y#/route?utm_x=1", "/t#/route?utm_x=1"),
+        ("/t?s=internationalisationofthings", "/t?s=internationalisationofthings"),
         ("/story?sid=12", "/story?sid=12"),
     ],
 )

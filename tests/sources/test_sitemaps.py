@@ -108,3 +108,40 @@ def test_patterns_that_have_no_effect_are_remarked_on():
     settings = SourceSettings(scope=Scope(exclude=("a",)), remark=remarks.append)
     assert len(list(Documents([write("a.jsonl", '{"text": "a"}')], settings))) == 1
     assert remarks == ["--include and --exclude apply to crawls and sitemaps, not to a.jsonl"]
+
+
+def test_a_nested_urlset_gives_its_pages():
+    entries = b"<url><loc>http://a.test/a</loc><image:image><image:loc>/a.png</image:loc>"
+    entries += b"</image:image></url><url><loc>http://a.test/b</loc></url>"
+    found = parse_sitemap(b"<urlset><urlset>%s</urlset></urlset>" % entries)
+    assert found.pages == ["http://a.test/a", "http://a.test/b"]
+
+
+def test_a_source_that_gives_nothing_says_so():
+    remarks = []
+    source = write("sitemap.xml", "<urlset></urlset>")
+    assert list(Documents([source], SourceSettings(remark=remarks.append))) == []
+    assert remarks == ["found no documents in sitemap.xml"]
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
+        'xmlns="http://purl.org/rss/1.0/"><channel><link>/</link></channel>'
+        "<item><link>BASE/blog/a</link></item></rdf:RDF>",
+        '<rss version="2.0"><channel><item><guid>BASE/blog/a</guid></item></channel></rss>',
+        '<feed xmlns="http://www.w3.org/2005/Atom" xml:base="BASE/blog/"><entry><link href="a"/>'
+        "</entry></feed>",
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry xml:base="/blog/"><link href="a"/>'
+        "</entry></feed>",
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="blog/a"/></entry></feed>',
+    ],
+    ids=["rss-1.0", "guid", "base", "relative-base", "relative"],
+)
+def test_each_way_in_which_a_feed_names_a_page(serve, feed):
+    site = serve({"/blog/a": "<p>Pears."})
+    site.pages["/feed"] = (200, {"Content-Type": "text/xml"}, feed.replace("BASE", site.url("")))
+    assert [(one.id, one.text) for one in load(site.url("/feed"))] == [
+        (site.url("/blog/a"), "Pears.")
+    ]
