@@ -256,7 +256,8 @@ def test_included_pages_are_found_through_listings_that_are_not(serve, form, onl
 def test_every_pattern_matches_its_address():
     draw = random.Random(1)
     for _ in range(500):
-        path = "/".join(draw.choices(["a", "b2", "", "%C3%A9", "#"], k=draw.randint(0, 6)))
+        path = "/".join(draw.choices(["a", "b2", "", "%C3%A9"], k=draw.randint(0, 6)))
+        path = draw.choice(["", "#/", "app/#/", "#!"]) + path
         query = "&".join(draw.choices(["x=1", "y=", "z", "", "x=2"], k=draw.randint(0, 3)))
         url = f"http://a.test/{path}" + f"?{query}" * bool(query)
         for pattern in patterns_of(url, lambda _: draw.random() < 0.5).all:

@@ -80,7 +80,9 @@ def _name(pair: str) -> str:
 
 def _shape(path: str, *, has_query: bool) -> str:
     front, hash, route = path.rpartition("#")
-    root, first, *rest = [*route.split("/"), ""][: max(route.count("/") + 1, 2)]
+    if "/" not in route:  # As in `#!guide`.
+        return f"{front}{hash}*"
+    root, first, *rest = route.split("/")
     if not (rest or has_query) or re.search(r"\d", first):
         first = "*"
     rest[_MAX_SEGMENTS - 2 :] = ["*"] if rest[_MAX_SEGMENTS - 2 :] else []
