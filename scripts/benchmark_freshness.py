@@ -1,26 +1,22 @@
 """Compare effective freshness with the mean age of today's words, and measure how it scales.
 
-Usage: python scripts/benchmark_freshness.py DATA_FOLDER [words] [blame] [scale]
+Usage: python scripts/benchmark_freshness.py DATA_FOLDER [words] [scale]
 """
 
 import difflib
 import gzip
 import json
 import random
-import subprocess
 import sys
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import fmean
 
-from outliers.jobs.freshness import Settings, survey
-from outliers.jobs.histories import Histories
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
 from outliers.watching.history import history
 
-ROOT = Path(__file__).parents[1]
 DAY = 86_400
 
 
@@ -55,34 +51,6 @@ def against_word_diff(folder: Path) -> None:
             print(
                 *(f"{(one - start) / DAY:8.2f}" for one in times), page["url"] or f"page {number}"
             )
-
-
-def mean_blame_time(name: str) -> float:
-    command = ["git", "blame", "--line-porcelain", "HEAD", "--", name]
-    blame = subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout.decode()
-    times, written = [], 0
-    for line in blame.splitlines():
-        if line.startswith("author-time "):
-            written = int(line.split()[1])
-        elif line.startswith("\t"):
-            times += [written] * len(line.split())
-    return fmean(times)
-
-
-def against_blame() -> None:
-    print("Minutes after the first commit: blame's mean, effective, modified")
-    trails = Histories(datetime.now(UTC)).of(
-        [str(ROOT / "docs"), str(ROOT / "README.md")], git=True
-    )
-    for page in survey(trails, Settings()).pages:
-        if len(page.versions) > 1:
-            start = page.versions[0].time.timestamp()
-            times = (
-                mean_blame_time(page.id),
-                page.effective.timestamp(),
-                page.last_modified.timestamp(),
-            )
-            print(*(f"{(one - start) / 60:8.2f}" for one in times), page.id)
 
 
 def edited_versions(count: int) -> list[tuple[datetime, str]]:
@@ -121,7 +89,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     parts = {
         "words": lambda: against_word_diff(Path(sys.argv[1])),
-        "blame": against_blame,
         "scale": scale,
     }
     for part in sys.argv[2:] or parts:

@@ -1,6 +1,7 @@
 """`outliers freshness`."""
 
 import re
+import time
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,6 @@ import click
 from outliers.cli.bundling import choice
 from outliers.cli.freshness_options import METRIC_OPTION, named_numbers
 from outliers.cli.output_options import REPORT_OPTION, output_options, refuse_other_suffixes
-from outliers.cli.sections import SectionedCommand
 from outliers.cli.watch.options import STORE_OPTION, duration, time_from
 from outliers.files import require_apart, write_text
 from outliers.jobs.page_names import stem_of
@@ -24,9 +24,22 @@ if TYPE_CHECKING:
 _BASE_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/.*)?", re.IGNORECASE)
 
 
-@click.command(cls=SectionedCommand)
+@click.command()
 @click.argument("source", nargs=-1, required=True, metavar="URL|FOLDER|FILE...")
-@click.option("--git", is_flag=True, help="Read the files' history from git, across renames.")
+@click.option("--git", is_flag=True, help="Read the history from git, and follow text that moved.")
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERN",
+    help="Leave out paths or URLs that contain this (* is any text). May be repeated.",
+)
+@click.option(
+    "--older-than",
+    metavar="DURATION",
+    callback=duration,
+    help="List only the pages whose content is older, such as 18mo or 2y.",
+)
+@click.option("--check", is_flag=True, help="Exit 1 if any page is older than that.")
 @STORE_OPTION
 @click.option("--selector", metavar="SELECTOR", help="Date only this part, in CSS or XPath.")
 @click.option(
@@ -95,9 +108,11 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
     \b
     Examples:
       outliers freshness docs/ --git --report freshness.html
+      outliers freshness docs/ --git --exclude archive/ --check --older-than 18mo
       outliers freshness copies/ --base-url https://example.org/ --sitemap sitemap.xml
       outliers freshness https://example.org/terms --copy-from 2026-03-01 --tolerance 2d
     """
+    from outliers.jobs.exclusions import Exclusions
     from outliers.jobs.freshness import survey
     from outliers.jobs.histories import Histories
     from outliers.store.database import store_path
@@ -108,11 +123,20 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
         require_apart(output, inputs)
     if options["selector"] is not None:
         check_selector(options["selector"])
-    now = datetime.now(UTC)
+    now = datetime.fromtimestamp(time.time(), UTC)
     ignore = IgnoreRules(options["ignore"]) if options["ignore"] else None
-    histories = Histories(now, options["store_file"], options["selector"], ignore)
+    histories = Histories(
+        now,
+        options["store_file"],
+        options["selector"],
+        ignore,
+        Exclusions(options["exclude"]),
+        refuse_shallow=options["check"],
+        progress=with_progress,
+    )
     settings = _settings(options, now)
-    result = survey(with_progress(histories.of(source, git=options["git"]), "Dating"), settings)
+    trails = histories.of(source, git=options["git"])
+    result = survey(trails if options["git"] else with_progress(trails, "Dating"), settings)
     _write_files(result, options)
     _print(result, options)
     for line in (
@@ -124,7 +148,8 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
         stem_of(page.url or "") for page in result.pages
     ):
         remark(f"{options['claims']} dates none of these pages; for files, check --base-url.")
-    ctx.exit(int(any(page.copy and not page.copy.good_enough for page in result.pages)))
+    is_outdated = any(page.copy and not page.copy.good_enough for page in result.pages)
+    ctx.exit(int(is_outdated or (options["check"] and bool(result.listed))))
 
 
 def _settings(options: dict[str, Any], now: datetime) -> "Settings":
@@ -132,6 +157,8 @@ def _settings(options: dict[str, Any], now: datetime) -> "Settings":
 
     if (options["copy_from"] is None) != (options["tolerance"] is None):
         raise click.UsageError("--copy-from and --tolerance go together.")
+    if options["check"] and not options["older_than"]:
+        raise click.UsageError("--check needs a limit, such as --older-than 18mo.")
     if options["factor"] and not (options["links"] or options["derive_links"]):
         raise click.UsageError("--factor needs --links or --derive-links.")
     if unknown := options["weight"].keys() - set(EffortWeights._fields):
@@ -150,6 +177,8 @@ def _settings(options: dict[str, Any], now: datetime) -> "Settings":
 
         claims = sitemap_claims(options["claims"])
     return Settings(
+        now=now,
+        older_than=timedelta(seconds=options["older_than"]) if options["older_than"] else None,
         metric=options["metric"],
         formula=options["formula"],
         weights=EffortWeights(**options["weight"]),
@@ -183,8 +212,15 @@ def _print(result: "Survey", options: dict[str, Any]) -> None:
     if options["form"] == "json":
         print_json(freshness.survey_json(result))
     elif options["form"] == "jsonl":
-        write_jsonl(map(freshness.page_row, result.pages))
+        write_jsonl(map(freshness.page_row, result.listed))
     elif options["form"] == "csv":
-        write_csv(freshness.CSV_COLUMNS, map(freshness.page_row, result.pages))
+        write_csv(freshness.CSV_COLUMNS, map(freshness.page_row, result.listed))
     else:
         freshness.print_survey(result, versions=options["versions"])
+    # A log of CI should say why it failed, wherever the result went.
+    if options["check"] and (options["form"] != "table" or _is_redirected()):
+        remark(freshness.verdict(result))
+
+
+def _is_redirected() -> bool:
+    return click.get_current_context().params["output"] not in (None, "-")

@@ -13,7 +13,7 @@ from outliers.jobs.page_names import PageNames, address_of, stem_of
 from outliers.text.document import Skipped
 from outliers.watching.freshness.authored import claims_in, hyperlinks_in
 from outliers.watching.freshness.claims import Claim
-from outliers.watching.freshness.dating import Dating, Stage
+from outliers.watching.freshness.dating import Stage
 from outliers.watching.freshness.effort import EffortWeights
 from outliers.watching.freshness.formulas import Formula
 from outliers.watching.freshness.link_files import check_factors, parse_links
@@ -24,6 +24,8 @@ from outliers.watching.freshness.syntactic import NodeCounts
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    now: datetime
+    older_than: timedelta | None = None
     metric: Metric = "syntactic"
     formula: Formula = "bounded"
     weights: EffortWeights = field(default_factory=EffortWeights)
@@ -65,7 +67,12 @@ class DatedPage:
     last_modified: datetime
     effective: datetime
     incremental: datetime
+    age: timedelta
+    """Since the effective date."""
+    too_old: bool
     versions: list[DatedVersion]
+    written_elsewhere: dict[str, float]
+    """The shares of its text that were written in other files, largest first."""
     claim: Claim | None
     """The newest date that it claims."""
     overstated: bool
@@ -85,6 +92,12 @@ class Survey:
     pages: list[DatedPage]
     """Stalest first."""
     skipped: list[Skipped]
+    older_than: timedelta | None
+
+    @property
+    def listed(self) -> list[DatedPage]:
+        """The pages that are too old, if there is a limit, or else all."""
+        return [page for page in self.pages if page.too_old or not self.older_than]
 
     def effort_by_author(self) -> list[tuple[str, float]]:
         seconds: dict[str, float] = defaultdict(float)
@@ -108,17 +121,13 @@ def survey(trails: Iterable[Trail], settings: Settings) -> Survey:
         raise OutliersError(f"there is no version to date; {cause}")
     if links_text is not None or settings.derive_links:
         pages = _with_up_to_dateness(pages, links_text, settings)
-    return Survey(sorted(pages, key=lambda page: (page.effective, page.id)), skipped)
+    pages.sort(key=lambda page: (page.effective, page.id))
+    return Survey(pages, skipped, settings.older_than)
 
 
 def _dated(trail: Trail, settings: Settings) -> DatedPage:
-    dating = Dating(trail.versions, settings.metric, settings.formula)
-    versions = [
-        DatedVersion(version.time, version.author, part.share, edit, settings.weights.seconds(edit))
-        for version, part, edit in zip(
-            trail.versions, dating.contributions, dating.edits, strict=True
-        )
-    ]
+    dating = trail.dating(settings.metric, settings.formula)
+    versions = [DatedVersion(*one, settings.weights.seconds(one.nodes)) for one in dating.credits()]
     place = trail.place or trail.id
     url, effective = address_of(place, settings.base_url), dating.effective()
     claims = [*trail.claims, *settings.sitemap_claims.get(stem_of(url or ""), ())]
@@ -127,6 +136,7 @@ def _dated(trail: Trail, settings: Settings) -> DatedPage:
     hyperlinks: set[str] = set()
     if settings.derive_links and trail.latest:
         hyperlinks = hyperlinks_in(trail.latest, PageNames.base_of(trail.id), effective)
+    age = max(settings.now - effective, timedelta())
     return DatedPage(
         id=trail.id,
         place=place,
@@ -134,7 +144,10 @@ def _dated(trail: Trail, settings: Settings) -> DatedPage:
         last_modified=dating.last_modified,
         effective=effective,
         incremental=dating.incremental(),
+        age=age,
+        too_old=settings.older_than is not None and age > settings.older_than and not trail.gone,
         versions=versions,
+        written_elsewhere=dating.written_elsewhere(),
         claim=newest,
         overstated=newest is not None and newest.time - effective > settings.margin,
         gone=trail.gone,

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -12,32 +13,35 @@ from typing import NamedTuple
 from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.jobs.archived_pages import archived_pages
+from outliers.jobs.exclusions import Exclusions
+from outliers.jobs.git_histories import Progress, TracedPage, traced_pages
 from outliers.jobs.watch.names import each_once, find_pages
 from outliers.phrases import counted
 from outliers.sources.dated_files import copies_by_page
-from outliers.sources.git_history import ENDINGS, Repository, Revision
+from outliers.sources.git_history import ENDINGS, Repository
 from outliers.sources.http.addresses import looks_like_url
+from outliers.sources.warc import REVISIT
 from outliers.store.opening import Store, open_store
 from outliers.text.content import Body
 from outliers.text.pages.problems import Problem
 from outliers.watching.changes import IgnoreRules, Memory, Snapshot, take_snapshot
 from outliers.watching.freshness.authored import authored_snapshot
 from outliers.watching.freshness.claims import Claim, claim
-from outliers.watching.freshness.versions import (
-    Version,
-    judged,
-    quiet_versions,
-    real_versions,
-    version_of,
-)
+from outliers.watching.freshness.dating import Dating
+from outliers.watching.freshness.formulas import Formula
+from outliers.watching.freshness.metrics import Metric
+from outliers.watching.freshness.pieces import PieceReader
+from outliers.watching.freshness.traced_dating import TracedDating
+from outliers.watching.freshness.versions import Version, judged, quiet_versions, real_versions
 from outliers.watching.records import WatchedPage, moment
 
 _COPY_ENDINGS = (*ENDINGS, ".pdf", ".json", ".docx", ".xml", ".php", ".asp", ".aspx")
 _ARCHIVE = re.compile(r"\.(?:warc|wet|wacz)(?:\.gz)?$", re.IGNORECASE)
+_SHALLOW = "A shallow clone makes pages look new; run git fetch --unshallow"
 
 
 class Trail(NamedTuple):
-    """One page's real versions, oldest first. With none, `trouble` says why."""
+    """One page's real versions, oldest first, or the `trouble` that keeps it from being dated."""
 
     id: str
     versions: Sequence[Version]
@@ -49,28 +53,42 @@ class Trail(NamedTuple):
     """Whether it had been deleted when it was last looked for."""
     place: str | None = None
     """Its path within the folder that was given, where that is not its id."""
+    traced: Callable[[Metric, Formula], Dating] | None = None
+    """Dates a page from git, whose versions are not kept. Call it before taking the next page."""
+
+    def dating(self, metric: Metric, formula: Formula) -> Dating:
+        return (self.traced or partial(Dating, self.versions))(metric, formula)
 
 
 @dataclass
 class Histories:
-    """Reads one page at a time, so that a large site's text is never all in memory."""
+    """Reads one page's versions at a time, so that a site's past is never all in memory."""
 
     now: datetime
     store_file: PathLike | None = None
     selector: str | None = None
     ignore: IgnoreRules | None = None
+    exclusions: Exclusions = field(default_factory=Exclusions)
+    refuse_shallow: bool = False
+    progress: Progress = lambda items, label, total: items
     remarks: list[str] = field(default_factory=list)
 
     def of(self, names: Sequence[str], *, git: bool) -> Iterator[Trail]:
-        if git:
-            yield from self._in_git([Path(name) for name in names])
-            return
+        is_empty = True
+        for trail in self._in_git(list(map(Path, names))) if git else self._saved(names):
+            is_empty = False
+            yield trail
+        if is_empty and self.exclusions.were_used:
+            raise OutliersError("--exclude leaves no page to date")
+        self.remarks += (f"--exclude {one} matches no page." for one in self.exclusions.unused)
+
+    def _saved(self, names: Sequence[str]) -> Iterator[Trail]:
         paths = [Path(name) for name in names if "://" not in name and Path(name).exists()]
         folder = _common_folder(paths)
         files = [pair for path in paths for pair in _files_in(path, folder)]
         yield from self._in_archives([path for _, path in files if _ARCHIVE.search(path.name)])
         copies = [(name, path) for name, path in files if not _ARCHIVE.search(path.name)]
-        if copies:
+        if copies := [copy for copy in copies if self.exclusions.admits(*copy)]:
             yield from self._in_copies(copies, folder)
         if watched := [name for name in names if Path(name) not in paths]:
             yield from self._in_store(watched)
@@ -104,12 +122,20 @@ class Histories:
                 " name copies like page-2026-03-31.html, or try --git."
             )
         for id, copies in pages.items():
-            yield self._of_bodies(id, [(copy.time, Body(copy.path)) for copy in copies])
+            if self.exclusions.admits(id, folder / id):
+                yield self._of_bodies(id, [(copy.time, Body(copy.path)) for copy in copies])
 
     def _in_archives(self, paths: list[Path]) -> Iterator[Trail]:
         for url, captures, last_modified in archived_pages(paths) if paths else ():
+            if not self.exclusions.admits(url):
+                continue
             dated = [(time, body) for time, body in captures if isinstance(body, Body)]
             if dated:
+                if lost := sum(body is REVISIT for time, body in captures if time > dated[0][0]):
+                    self.remarks.append(
+                        f"{url}: left out {counted(lost, 'revisit record')} whose original is in"
+                        " none of these archives; add the earlier ones."
+                    )
                 trail, last = self._of_bodies(url, dated), captures[-1][1]
                 gone = trail.gone or (isinstance(last, Problem) and last.kind == "gone")
                 yield trail._replace(claims=claim(last_modified, "header"), gone=gone)
@@ -125,7 +151,8 @@ class Histories:
                     raise OutliersError(_unknown(name))
                 pages += [page for page in found if page.status != "alias"]
             for page in each_once(store, pages):
-                yield stored_trail(store, page, self.selector, self.ignore)[0]
+                if self.exclusions.admits(page.url):
+                    yield stored_trail(store, page, self.selector, self.ignore)[0]
 
     def _in_git(self, paths: list[Path]) -> Iterator[Trail]:
         documents: dict[Repository, dict[str, str]] = defaultdict(dict)
@@ -133,42 +160,25 @@ class Histories:
             repository = Repository.around(path)
             if not (found := repository.documents(path)):
                 raise OutliersError(f"no HTML, Markdown or text is committed at {path}")
-            documents[repository] |= found
+            admits, root = self.exclusions.admits, repository.root
+            documents[repository] |= {one: found[one] for one in found if admits(one, root / one)}
         folder = _common_folder([path.resolve() for path in paths])
+        reader = PieceReader(self.selector, self.ignore)
         for repository, blobs in documents.items():
             if repository.is_shallow:
-                self.remarks.append(
-                    "A shallow clone makes pages look new; run git fetch --unshallow."
-                )
-            for name, revisions in repository.revisions(blobs).items():
-                id = name if len(documents) == 1 else f"{repository.root.name}/{name}"
-                place = (repository.root / name).relative_to(folder).as_posix()
-                yield self._committed(id, revisions, repository)._replace(place=place)
+                if self.refuse_shallow:
+                    raise OutliersError(f"cannot check ages: {_SHALLOW.lower()}")
+                self.remarks.append(f"{_SHALLOW}.")
+            for page in traced_pages(repository, blobs, reader, self.now, self.progress):
+                id = page.name if len(documents) == 1 else f"{repository.root.name}/{page.name}"
+                place = (repository.root / page.name).relative_to(folder).as_posix()
+                yield self._committed(id, page)._replace(place=place)
 
-    def _committed(self, id: str, revisions: list[Revision], repository: Repository) -> Trail:
-        """What an author committed is no noise, so only the user's own rules apply."""
-        contents = repository.contents(
-            blob for one in revisions for blob in (one.blob, one.parent) if blob
-        )
-        read = {blob: self._authored(Body(data, "", id)) for blob, data in contents.items()}
-        versions = [
-            replace(
-                read[one.blob],
-                time=datetime.fromtimestamp(min(one.time, self.now.timestamp()), UTC),
-                author=one.author,
-                base=read[one.parent].lines if one.parent else (),
-            )
-            for one in revisions
-        ]
-        if not (versions and versions[-1].lines):
-            return Trail(id, (), trouble=Problem("empty", "it has no text to read"))
-        return Trail(id, versions, Body(contents[revisions[-1].blob], "", id))
-
-    def _authored(self, body: Body) -> Version:
-        snapshot = authored_snapshot(body, self.now, self.selector)
-        left = self.ignore.apply(set(snapshot.lines))[0] if self.ignore else {}
-        blocks = [one._replace(text=left.get(one.text, one.text)) for one in snapshot.blocks]
-        return version_of(self.now, (one for one in blocks if one.zone == "main" and one.text))
+    def _committed(self, id: str, page: TracedPage) -> Trail:
+        if page.trace.words:
+            return Trail(id, (), page.latest, traced=partial(TracedDating, page.trace, page.reread))
+        problem = authored_snapshot(page.latest, self.now, self.selector).problem
+        return Trail(id, (), trouble=problem or Problem("empty", "it has no text to read"))
 
 
 def stored_trail(

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from outliers.jobs.freshness import DatedPage, Survey
-from outliers.phrases import counted
+from outliers.phrases import counted, listed
 from outliers.reports.terminal import Column, plain, print_table
 from outliers.watching.freshness.syntactic import NodeCounts
 
@@ -22,8 +22,10 @@ CSV_COLUMNS = (
     "gone",
     "good_enough",
     "effort_seconds",
+    "age_days",
 )
 _SHOWN_AUTHORS = 10
+_MIN_NOTED_SHARE = 0.2
 _UNITS = (("years", 365.25 * 86_400), ("days", 86_400), ("h", 3600), ("min", 60))
 
 
@@ -33,6 +35,19 @@ def format_duration(length: timedelta | float) -> str:
         if seconds >= 2 * size:
             return f"{seconds / size:,.{1 if seconds < 10 * size else 0}f} {unit}"
     return f"{seconds:.0f} s"
+
+
+def format_age(age: timedelta) -> str:
+    """A month is 30 days, as in `--older-than 18mo`."""
+    return f"{age.days // 30} months" if 90 <= age.days <= 730 else format_duration(age)
+
+
+def format_limit(limit: timedelta) -> str:
+    """Say it as the user may have typed it."""
+    for unit, days in ("year", 365), ("month", 30), ("day", 1):
+        if not limit % timedelta(days):
+            return counted(limit.days // days, unit)
+    return format_age(limit)
 
 
 def format_effort(seconds: float) -> str:
@@ -46,6 +61,10 @@ def format_time(time: datetime) -> str:
 
 def notes_on(page: DatedPage) -> str:
     notes = ["only one version"] if len(page.versions) == 1 else []
+    elsewhere = page.written_elsewhere
+    if (share := sum(elsewhere.values())) >= _MIN_NOTED_SHARE:
+        names = [name for name in elsewhere if elsewhere[name] >= share / 20] or list(elsewhere)
+        notes.append(f"{share:.0%} was written in {listed(names, 2)}")
     if page.gone:
         notes.append("the page is gone now")
     if page.overstated and page.claim:
@@ -75,6 +94,7 @@ def page_row(page: DatedPage) -> dict[str, Any]:
         "gone": page.gone,
         "good_enough": page.copy.good_enough if page.copy else None,
         "effort_seconds": round(page.effort, 2),
+        "age_days": page.age.days,
     }
 
 
@@ -82,7 +102,7 @@ def survey_json(survey: Survey) -> dict[str, Any]:
     return {
         "pages": [
             page_row(page) | {"note": notes_on(page), "contributions": _contributions(page)}
-            for page in survey.pages
+            for page in survey.listed
         ],
         "authors": [
             {"name": name, "effort_seconds": round(seconds, 2)}
@@ -110,17 +130,18 @@ def iso_time(time: datetime) -> str:
 
 
 def print_survey(survey: Survey, *, versions: bool) -> None:
-    _print_pages(survey.pages)
-    for page in survey.pages if versions or len(survey.pages) == 1 else ():
+    if survey.listed:
+        _print_pages(survey.listed)
+    for page in survey.listed if versions or len(survey.pages) == 1 else ():
         print(f"\n{plain(page.id)}" if len(survey.pages) > 1 else "")
         _print_versions(page)
-    if authors := survey.effort_by_author():
+    if not survey.older_than and (authors := survey.effort_by_author()):
         print()
         rows = [(format_effort(seconds), name) for name, seconds in authors[:_SHOWN_AUTHORS]]
         print_table([Column("effort", "right", wrap=False), Column("author")], rows)
         if len(rows) < len(authors):
             print(f"--format json and --report show {len(authors) - len(rows):,} more.")
-    print(f"\n{summary(survey)}")
+    print("\n" * bool(survey.listed) + summary(survey))
 
 
 def _print_pages(pages: list[DatedPage]) -> None:
@@ -131,13 +152,14 @@ def _print_pages(pages: list[DatedPage]) -> None:
     is_long = max(page.last_modified for page in pages) - pages[0].versions[0].time > timedelta(60)
     rows = [
         [
+            format_age(page.age),
             *(format_time(getattr(page, key))[: 10 if is_long else None] for key in dates.values()),
             len(page.versions),
             page.id,
         ]
         for page in pages
     ]
-    columns = [Column(heading, wrap=False) for heading in dates]
+    columns = [Column("age", "right", False), *(Column(one, wrap=False) for one in dates)]
     columns += [Column("versions", "right", wrap=False), Column("page")]
     print_table(columns, rows, notes=[notes_on(page) for page in pages])
 
@@ -168,4 +190,16 @@ def summary(survey: Survey) -> str:
         parts.append(f"{overstated:,} claiming to be much newer than the content")
     if survey.skipped:
         parts.append(f"{len(survey.skipped):,} skipped")
-    return "; ".join(parts) + "."
+    sentences = ["; ".join(parts) + "."]
+    if len(survey.listed) > 1:
+        sentences.append("The stalest come first.")
+    if survey.older_than:
+        sentences.append(verdict(survey))
+    return " ".join(sentences)
+
+
+def verdict(survey: Survey) -> str:
+    assert survey.older_than is not None
+    number, limit = len(survey.listed), format_limit(survey.older_than)
+    pages = counted(number, "page") if number else "No page"
+    return f"{pages} {'are' if number > 1 else 'is'} older than {limit}."

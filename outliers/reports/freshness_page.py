@@ -8,7 +8,7 @@ from outliers.files import PathLike
 from outliers.jobs.freshness import DatedPage, Survey
 from outliers.reports.axes import Axis
 from outliers.reports.charts import ChartLine, Dots, Point, chart
-from outliers.reports.freshness import format_effort, format_time, notes_on, summary
+from outliers.reports.freshness import format_age, format_effort, format_time, notes_on, summary
 from outliers.reports.pages import write_page
 
 
@@ -21,6 +21,7 @@ def write_freshness_page(survey: Survey, path: PathLike) -> None:
         authors=survey.effort_by_author(),
         figure=_figure,
         notes_on=notes_on,
+        format_age=format_age,
         format_effort=format_effort,
         format_time=format_time,
     )
@@ -32,7 +33,8 @@ def _figure(page: DatedPage) -> Markup:
         [time.timestamp() for time in column] for column in zip(*page.stages, strict=True)
     )
     modified = [version.time.timestamp() for version in page.versions if version.nodes.total]
-    modified = modified or times[:1]
+    modified = [time for time in modified if time >= times[0]] or times[:1]
+    dates = times + effective + incremental
     tips = [
         f"{format_time(stage.time)}: effective {format_time(stage.effective)}"
         for stage in page.stages
@@ -47,7 +49,7 @@ def _figure(page: DatedPage) -> Markup:
     return chart(
         f"Last modified, effective and incremental freshness of {page.id} after each version",
         replace(across, high=end, ticks=across.ticks[::3]),
-        Axis.of_times("Date of the page", min(times + effective), max(times + effective)),
+        Axis.of_times("Date of the page", min(dates), max(dates)),
         ChartLine(steps(modified, modified), True, name="Last modified", colour="muted"),
         ChartLine(steps(times, incremental), True, "5 3", name="Incremental", colour="warning"),
         ChartLine(steps(times, effective), True, name="Effective"),

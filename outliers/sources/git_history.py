@@ -1,9 +1,10 @@
 """The committed versions of documents in a git repository, across renames and merges."""
 
-import io
 import os
+import re
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -15,15 +16,7 @@ _FILE_MODES = ("100644", "100755")
 _NO_REPOSITORY = "it is not in a repository; leave out --git for dated copies"
 
 
-class Revision(NamedTuple):
-    time: int
-    author: str
-    blob: str
-    parent: str | None
-    """The blob that the commit started from."""
-
-
-class _Change(NamedTuple):
+class Change(NamedTuple):
     """What a name holds in a commit, and where that was in one parent. None is no file."""
 
     blob: str | None
@@ -31,18 +24,18 @@ class _Change(NamedTuple):
     old_blob: str | None
 
 
-class _Commit(NamedTuple):
+class Commit(NamedTuple):
     id: str
     parents: list[str]
     written: int
     committed: int
     author: str
-    diffs: list[dict[str, _Change]]
+    diffs: list[dict[str, Change]]
     """One for each parent, or one for a first commit."""
 
-
-_Edit = tuple[_Commit, str, list[str]]
-"""A commit, the blob that it made, and the blobs that it made it from."""
+    def limited_to(self, names: Container[str]) -> "Commit":
+        diffs = [{name: diff[name] for name in diff if name in names} for diff in self.diffs]
+        return self._replace(diffs=diffs)
 
 
 @dataclass(frozen=True)
@@ -77,58 +70,59 @@ class Repository:
                 blobs[name] = blob
         return blobs
 
-    def revisions(self, documents: dict[str, str]) -> dict[str, list[Revision]]:
-        """Return each document's revisions, oldest first and ending in what HEAD holds."""
-        edits: dict[str, list[_Edit]] = {name: [] for name in documents}
-        commits = self._commits(documents)
-        # For each commit yet to come, the documents by the names that they have in it.
-        waiting = {commit.id: {name: name for name in documents} for commit in commits[:1]}
-        for commit in commits:
-            names = waiting.pop(commit.id, {})
-            onward: list[dict[str, str]] = [{} for _ in commit.diffs]
-            for name in [name for name in commit.diffs[0] if name in names]:
-                document = names.pop(name)
-                old_names, edit = _traced(commit, name)
-                for side, old_name in old_names.items():
-                    onward[side][old_name] = document
-                edits[document] += [edit] if edit else []
-            names |= onward[0]
-            for parent, passed in zip(commit.parents, [names, *onward[1:]], strict=False):
-                fewer, more = sorted((waiting.get(parent, {}), passed), key=len)
-                more |= fewer
-                waiting[parent] = more
-        return {name: _in_order(edits[name][::-1], blob) for name, blob in documents.items()}
+    @contextmanager
+    def contents(self) -> Iterator[Callable[[str], bytes]]:
+        """Yield a function that reads one blob, so that a history is never all in memory."""
+        command = ["git", "-c", "core.deltaBaseCacheLimit=16m", "cat-file", "--batch"]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(
+            command,
+            cwd=self.root,
+            env=_environment(),
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+        ) as git:
 
-    def contents(self, blobs: Iterable[str]) -> dict[str, bytes]:
-        wanted = list(dict.fromkeys(blobs))
-        stream = io.BytesIO(_git(self.root, "cat-file", "--batch", lines=wanted))
-        contents = {}
-        for blob in wanted:
-            size = stream.readline().split()[-1]
-            if not size.isdigit():
-                raise OutliersError(f"{self.root} lacks old versions; fetch its whole history")
-            contents[blob] = stream.read(int(size) + 1)[:-1]
-        return contents
+            def content(blob: str) -> bytes:
+                assert git.stdin is not None
+                assert git.stdout is not None
+                git.stdin.write(f"{blob}\n".encode())
+                git.stdin.flush()
+                size = git.stdout.readline().rpartition(b" ")[2].strip()
+                if not size.isdigit():
+                    raise OutliersError(f"{self.root} lacks old versions; fetch its whole history")
+                data = git.stdout.read(int(size))
+                git.stdout.readline()
+                return data
 
-    def _commits(self, documents: Iterable[str]) -> list[_Commit]:
-        """Return the commits that touch any document, children first.
+            yield content
+
+    def commits(self, documents: Iterable[str]) -> list[Commit]:
+        """Return the commits that touch any text file, parents first.
 
         Unlike `git log`, these two commands take next to nothing from the user's configuration.
         """
         paths = _pathspecs(documents)
-        options = "--topo-order --parents --encoding=UTF-8 --format=%at:%ct:%aN HEAD --"
+        options = "--topo-order --reverse --parents --encoding=UTF-8 --format=%at:%ct:%aN HEAD --"
         lines = _git(self.root, "rev-list", *options.split(), *paths).split(b"\n")
         commits, pairs = [], []
         for head, details in zip(lines[:-1:2], lines[1::2], strict=True):
             _, id, *parents = head.decode().split()
             written, committed, author = details.decode(errors="replace").split(":", 2)
-            commits.append(_Commit(id, parents, int(written or 0), int(committed or 0), author, []))
+            commits.append(Commit(id, parents, int(written or 0), int(committed or 0), author, []))
             pairs += [f"{id} {parent}" for parent in parents] or [id]
         # -l0: by default git gives up on renames in a commit that moves over 1,000 files.
         options = "--stdin --always --root -r -z -M -l0 --"
         diffs = _diffs(_git(self.root, "diff-tree", *options.split(), *paths, lines=pairs))
         for commit in commits:
             commit.diffs.extend(next(diffs) for _ in range(len(commit.parents) or 1))
+        for commit in commits:
+            # diff-tree says nothing of a merge whose own parents were left out for having no text.
+            if not (commit.parents or commit.diffs[0]):
+                empty = _git(self.root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+                added = _git(self.root, "diff-tree", "-r", "-z", empty, commit.id, "--", *paths)
+                commit.diffs[0] = next(_diffs(b"\0" + added))
         return commits
 
 
@@ -136,14 +130,14 @@ def _pathspecs(documents: Iterable[str]) -> list[str]:
     """A rename is only seen if both names are included, and README.md may have been README."""
     paths = list(map(PurePosixPath, documents))
     endings = {*ENDINGS, *(path.suffix for path in paths)} - {""}
-    bare = {path.stem for path in paths if not path.suffix}
+    bare = {path.name for path in paths if not path.suffix}
     bare |= {"README", "INSTALL", "NEWS", "CHANGES", "CHANGELOG", "CONTRIBUTING", "FAQ", "LICENSE"}
-    return [f":(icase)*{end}" for end in sorted(endings | bare)]
+    return [":(icase)*" + re.sub(r"[][*?\\]", r"\\\g<0>", end) for end in sorted(endings | bare)]
 
 
-def _diffs(output: bytes) -> Iterator[dict[str, _Change]]:
+def _diffs(output: bytes) -> Iterator[dict[str, Change]]:
     fields = iter(os.fsdecode(output).split("\0")[1:])
-    diff: dict[str, _Change] = {}
+    diff: dict[str, Change] = {}
     for field in fields:
         if not field.startswith(":"):  # The next commit, or the end.
             yield diff
@@ -153,58 +147,27 @@ def _diffs(output: bytes) -> Iterator[dict[str, _Change]]:
         name = old_name = next(fields)
         if status.startswith("R"):
             name = next(fields)
-            diff.setdefault(old_name, _Change(None, old_name, None))
-        diff[name] = _Change(
+            diff.setdefault(old_name, Change(None, old_name, None))
+        diff[name] = Change(
             blob if mode in _FILE_MODES else None,
             old_name,
             old_blob if old_mode in _FILE_MODES else None,
         )
 
 
-def _traced(commit: _Commit, name: str) -> tuple[dict[int, str], _Edit | None]:
-    """Return a file's name in each parent that it came from, and the commit's own edit."""
-    blob, _, old_blob = commit.diffs[0][name]
-    if blob is None:
-        # A deleted file may be restored. One that was renamed is not its later namesake.
-        return {0: name} if old_blob else {}, None
-    changes = [diff.get(name, _Change(blob, name, blob)) for diff in commit.diffs]
-    for side, change in enumerate(changes):
-        if change.old_blob == blob:
-            return {side: change.old_name}, None
-    bases = list(dict.fromkeys(change.old_blob for change in changes if change.old_blob))
-    return dict(enumerate(change.old_name for change in changes)), (commit, blob, bases)
-
-
-def _in_order(edits: list[_Edit], head: str) -> list[Revision]:
-    """`edits` come parents first."""
-    revisions: list[Revision] = []
-    times: dict[str, int] = {}
-    for commit, blob, bases in edits:
-        bases = bases or [last.blob for last in revisions[-1:]]
-        before = max((times.get(base, 0) for base in bases), default=0)
-        if len(bases) > 1:  # A merge joins edits, and adds no work of its own.
-            revision = Revision(before or commit.written, "", blob, blob)
-        else:
-            # A rebased commit keeps its date, but holds the text of later ones.
-            time = max(commit.written, min(before, commit.committed))
-            revision = Revision(time, commit.author, blob, next(iter(bases), None))
-        revisions.append(revision)
-        times[blob] = revision.time
-    revisions.sort(key=lambda revision: revision.time)
-    if revisions and revisions[-1].blob != head:
-        revisions.append(Revision(revisions[-1].time, "", head, head))
-    return revisions
+def _environment() -> dict[str, str]:
+    """Within a hook, GIT_DIR names the hook's repository, wherever the folder is."""
+    kept = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
+    return kept | {"LC_ALL": "C"}
 
 
 def _git(folder: Path, *arguments: str, lines: Iterable[str] = (), cause: str = "") -> bytes:
     """`cause` explains a failure, in place of what git says."""
-    # Within a hook these name the hook's repository, wherever the folder is.
-    environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
         done = subprocess.run(
             ["git", *arguments],
             cwd=folder,
-            env=environment | {"LC_ALL": "C"},
+            env=_environment(),
             input="".join(f"{line}\n" for line in lines).encode(),
             capture_output=True,
         )

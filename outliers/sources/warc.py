@@ -44,6 +44,9 @@ class Capture:
     """The body, decompressed, or why the capture is no use: an error status, say."""
     last_modified: str | None
     """The server's header."""
+    content_type: str
+    payload_names: tuple[str, ...]
+    """What a revisit may call its body, the surest first. Of a revisit: what it calls the body."""
 
 
 def is_warc(file: InputFile) -> bool:
@@ -89,14 +92,30 @@ def _capture(
     headers = record.http_headers or record.rec_headers
     code = headers.get_statuscode() if record.http_headers else ""
     status = int(code) if re.fullmatch(r"[0-9]{3}", code) else None
-    if status is not None and status // 100 in (1, 3):
+    is_unchanged = status == 304 and record.rec_type == "revisit"
+    if status is not None and status // 100 in (1, 3) and not is_unchanged:
         if pages:
             pages.note_redirect(url, headers.get_header("Location") or "")
         return None
-    if pages and not pages.includes(url, headers.get_header("Content-Type") or ""):
+    kind = headers.get_header("Content-Type") or ""
+    if pages and not pages.includes(url, kind):
         return None
-    modified = headers.get_header("Last-Modified")
-    return Capture(number, url, _date(record), status, _origin(record, url, status), modified)
+    origin, modified = _origin(record, url, status), headers.get_header("Last-Modified")
+    names = _payload_names(record, url, is_unchanged)
+    return Capture(number, url, _date(record), status, origin, modified, kind, names)
+
+
+def _payload_names(record: Any, url: str, is_unchanged: bool) -> tuple[str, ...]:
+    """A revisit names its original by record id, by digest, by URL and date, or by its ETag."""
+    field, is_revisit = record.rec_headers.get_header, record.rec_type == "revisit"
+    id = (field("WARC-Refers-To" if is_revisit else "WARC-Record-ID") or "").strip("<>")
+    # Some crawlers give a 304 the digest of its own empty body.
+    digest = "" if is_unchanged else (field("WARC-Payload-Digest") or "").lower()
+    target = (field("WARC-Refers-To-Target-URI") or url).strip("<>")
+    date = _date(record, "WARC-Refers-To-Date" if is_revisit else "WARC-Date")
+    etag = record.http_headers and record.http_headers.get_header("ETag")
+    names = id, digest, date and f"{target} {date:%Y%m%d%H%M%S}"
+    return tuple(filter(None, [*names, (is_unchanged or not is_revisit) and etag and url + etag]))
 
 
 def read_warc_records(
@@ -140,9 +159,9 @@ class _CheckedStream:
             return self._stream.read(size)
 
 
-def _date(record: Any) -> datetime | None:
+def _date(record: Any, name: str = "WARC-Date") -> datetime | None:
     try:
-        moment = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date") or "")
+        moment = datetime.fromisoformat(record.rec_headers.get_header(name) or "")
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
         return None

@@ -208,3 +208,60 @@ def test_a_pages_name_and_its_authors_stay_text(cli):
     assert ("[bold]" in table, "[red]" in table, "\x1b" in table) == (True, True, False)
     assert "<script>" not in Path("report.html").read_text(encoding="utf-8")
     assert "\n'=cmd()" in cli("freshness", ".", "--git", "--format", "csv").out
+
+
+@pytest.fixture
+def manual_of_three(monkeypatch):
+    git("init", "-b", "main")
+    commit("docs/archive/old.md", FIRST)
+    commit("docs/guide.md", REWRITE, number=100)
+    commit("docs/news.txt", ["Fresh pears."], number=600)
+    monkeypatch.setattr("time.time", day(640).timestamp)
+
+
+@pytest.mark.parametrize(
+    ("limit", "code", "ages"), [("18mo", 1, [640]), ("539d", 1, [640, 540]), ("2y", 0, [])]
+)
+def test_the_check_fails_on_the_pages_that_it_lists(cli, manual_of_three, limit, code, ages):
+    arguments = "freshness", "docs", "--git", "--older-than", limit
+    outcome = cli(*arguments, "--check", "--format", "json")
+    assert (outcome.code, [page["age_days"] for page in outcome.json["pages"]]) == (code, ages)
+    assert "older than" in outcome.err
+    assert cli(*arguments).code == 0
+
+
+def test_ages_and_their_order_are_shown_and_a_limit_narrows_no_file(cli, manual_of_three):
+    files = "--report", "r.html", "--sitemap", "map.xml", "--base-url", "https://example.org"
+    table = cli("freshness", "docs", "--git", "--older-than", "1y", *files).out
+    for text in table, Path("r.html").read_text(encoding="utf-8"):
+        assert "21 months" in text
+        assert "The stalest come first. 2 pages are older than 1 year." in text
+    assert "news" not in table
+    assert "news" in Path("r.html").read_text(encoding="utf-8")
+    assert "news" in Path("map.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    "pattern", ["archive", "./docs/archive/", "docs\\archive", "docs/**/old.md", "/docs/a*.md$", ""]
+)
+def test_exclude_takes_a_path_as_people_write_it(cli, manual_of_three, pattern):
+    pattern = pattern or Path("docs/archive").resolve()
+    assert list(dated(cli, ".", "--git", "--exclude", pattern)) == [
+        "docs/guide.md",
+        "docs/news.txt",
+    ]
+
+
+def test_exclude_on_other_sources_and_when_it_fits_nothing_or_all(cli, copies):
+    assert list(dated(cli, copies, "--exclude", "/old.html", "--exclude", "index")) == ["news.html"]
+    assert dated(cli, copies, "--exclude", "2025-07-01/")["old.html"]["versions"] == 1
+    assert "--exclude drafts matches no page" in cli("freshness", copies, "--exclude", "drafts").err
+    write_warc("a.warc", [("https://example.org/a", "200 OK", {}, html(FIRST).encode())])
+    assert "leaves no page" in cli("freshness", "a.warc", "--exclude", "example.org").err
+
+
+def test_a_check_that_could_only_pass_is_refused(cli, manual_of_three):
+    assert "--older-than 18mo" in cli("freshness", "docs", "--git", "--check").err
+    git("clone", "--depth", "1", Path.cwd().as_uri(), "copy")
+    outcome = cli("freshness", "copy", "--git", "--check", "--older-than", "1y")
+    assert (outcome.code, "git fetch --unshallow" in outcome.err) == (2, True)

@@ -1,6 +1,7 @@
 """Read a page's source: Markdown with its markup, and the links that a page holds."""
 
 from datetime import datetime
+from typing import NamedTuple
 from urllib.parse import urldefrag, urljoin
 
 from outliers.text.content import Body, ReadError
@@ -11,20 +12,29 @@ from outliers.text.pages.markup import parse_html
 from outliers.watching.changes import Snapshot, take_snapshot
 from outliers.watching.changes.html_blocks import html_blocks
 from outliers.watching.changes.links import destination, host_of
+from outliers.watching.changes.snapshots import Block
 from outliers.watching.freshness.claims import Claim, claims_in_html, claims_in_markdown
 
 
+class Source(NamedTuple):
+    format: str
+    text: str
+
+
 def authored_snapshot(body: Body, time: datetime, selector: str | None) -> Snapshot:
-    """A document about error pages is still a document, so its `fault` is of no account."""
+    """A document about error pages is still a document, so its `problem` is of no account."""
     markdown = _markdown_of(body)
     if markdown is None:
         return take_snapshot(body, time=time, selector=selector)
-    html = render_markdown(markdown)
     if selector:
-        return take_snapshot(Body(html, "text/html"), time=time, selector=selector)
-    root = parse_html(html).body
-    blocks = [one.block._replace(zone="main") for one in html_blocks(root, "")] if root else []
-    return Snapshot(time, tuple(blocks))
+        html = Body(render_markdown(markdown), "text/html")
+        return take_snapshot(html, time=time, selector=selector)
+    return Snapshot(time, tuple(markdown_blocks(markdown)))
+
+
+def markdown_blocks(markdown: str) -> list[Block]:
+    root = parse_html(render_markdown(markdown)).body
+    return [one.block._replace(zone="main") for one in html_blocks(root, "")] if root else []
 
 
 def claims_in(body: Body) -> list[Claim]:
@@ -48,10 +58,16 @@ def hyperlinks_in(body: Body, address: str, time: datetime) -> set[str]:
     }
 
 
-def _markdown_of(body: Body) -> str | None:
+def source_of(body: Body) -> Source | None:
+    """Return Markdown or plain text as it was typed."""
     try:
         loaded = load_body(body)
     except ReadError:
         return None
-    is_readable = loaded.format == "markdown" and 0 < len(loaded.data) <= MAX_MARKDOWN
-    return loaded.as_text() if is_readable else None
+    is_readable = loaded.format in ("markdown", "text") and 0 < len(loaded.data) <= MAX_MARKDOWN
+    return Source(loaded.format, loaded.as_text()) if is_readable else None
+
+
+def _markdown_of(body: Body) -> str | None:
+    source = source_of(body)
+    return source.text if source and source.format == "markdown" else None

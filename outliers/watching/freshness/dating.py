@@ -25,12 +25,25 @@ class Contribution:
     share: float
 
 
+class Credit(NamedTuple):
+    """What one version did, and how much of the latest is owed to it."""
+
+    time: datetime
+    author: str
+    share: float
+    nodes: NodeCounts
+
+
 class Stage(NamedTuple):
     """The page's freshness as it was just after one version."""
 
     time: datetime
     effective: datetime
     incremental: datetime
+
+
+def from_seconds(seconds: float) -> datetime:
+    return _EPOCH + timedelta(seconds=seconds)
 
 
 def check_options(metric: Metric, formula: str) -> None:
@@ -70,6 +83,14 @@ class Dating:
         shares = self._shares(len(self.versions))
         return tuple(map(Contribution, (version.time for version in self.versions), shares))
 
+    def credits(self) -> list[Credit]:
+        parts = zip(self.contributions, self.edits, strict=True)
+        return [Credit(part.time, "", part.share, edit) for part, edit in parts]
+
+    def written_elsewhere(self) -> dict[str, float]:
+        """Return the shares of the text that came from other files, largest first."""
+        return {}
+
     @property
     def last_modified(self) -> datetime:
         """A version that differs only in what turned out to be noise is no modification."""
@@ -100,7 +121,7 @@ class Dating:
         There is no answer for a copy older than the first version. Undoing an edit moves the
         freshness back, which leaves a copy just as wrong, so the direction does not count.
         """
-        held = bisect_right(self._times, copy.timestamp())
+        held = bisect_right(self.versions, copy, key=lambda version: version.time)
         return abs(self.effective() - self.effective(held)) if held else None
 
     def _shares(self, latest: int) -> list[float]:
@@ -108,12 +129,12 @@ class Dating:
         return effective_shares(to_latest, self._formula)
 
     def _mean(self, weights: Sequence[float]) -> datetime:
-        seconds = mean_time(self._times[: len(weights)], weights)
+        times = self._times[: len(weights)]
+        seconds = mean_time(times, weights)
         if min(weights) >= 0:  # Rounding must not carry it past either end.
-            first, last = self.versions[0].time, self.versions[len(weights) - 1].time
-            return min(max(_EPOCH + timedelta(seconds=seconds), first), last)
+            seconds = min(max(seconds, min(times)), max(times))
         try:
-            return _EPOCH + timedelta(seconds=seconds)
+            return from_seconds(seconds)
         except OverflowError as error:
             raise OutliersError(
                 "the paper's formula gives no real date here; use bounded"

@@ -34,8 +34,7 @@ def edit_of(versions: Sequence[Version], number: int) -> NodeCounts:
     """Return what the author of a version did."""
     version = versions[number - 1]
     before = versions[number - 2].lines if number > 1 else ()
-    base = before if version.base is None else version.base
-    return count_nodes(base, version.lines, shuffled=version.shuffled)
+    return count_nodes(before, version.lines, shuffled=version.shuffled)
 
 
 def _syntactic(versions: Sequence[Version]) -> Distance:

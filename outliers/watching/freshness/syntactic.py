@@ -11,11 +11,12 @@ from rapidfuzz.distance import LCSseq
 from outliers.watching.changes.alignment import hunks, matching_runs
 from outliers.watching.freshness.versions import MARKUP
 
-_PHRASE = 4
+PHRASE = 4
 """Nodes in a row that show a text to be kept or moved. Fewer are shared by chance."""
 _LONG_LINE = 120
 _LOOK_AHEAD = 4
 _CACHED = 5_000
+_MAX_CACHED_CHARACTERS = 1_000_000
 
 Lines = tuple[str, ...]
 Run = tuple[list[str], list[str]]
@@ -59,14 +60,14 @@ def count_nodes(old: Sequence[str], new: Sequence[str], *, shuffled: bool = Fals
         before, _ = _unmoved(old[removed.start : removed.stop], leaving)
         after, moves = _unmoved(new[added.start : added.stop], arriving)
         counts.append(NodeCounts(moved=moves))
-        edits += [_edit(*part) for part in _parts(before, after)]
+        edits += [_EDITS.of(*part) for part in paired_parts(before, after)]
     # A phrase that left one place and came to another was moved, even within an edited line.
     left = set[int]().union(*(edit.left for edit in edits))
     moved = {phrase for edit in edits for phrase in edit.come & left}
     for edit in edits:
         is_plain = moved.isdisjoint(edit.left) and moved.isdisjoint(edit.come) if moved else True
         counts.append(edit.counts if is_plain else _counted(edit.runs, moved))
-    total = _sum(counts)
+    total = sum_counts(counts)
     return total._replace(moved=0) if shuffled else total
 
 
@@ -85,7 +86,7 @@ def _unmoved(lines: Sequence[str], moved: Counter[str]) -> tuple[Lines, int]:
     return tuple(rest), runs
 
 
-def _parts(old: Lines, new: Lines) -> Iterator[tuple[Lines, Lines]]:
+def paired_parts(old: Lines, new: Lines) -> Iterator[tuple[Lines, Lines]]:
     """Cut a hunk at each paragraph that became a similar one.
 
     Every version is compared with the latest, and the same small parts come up again and again.
@@ -105,14 +106,34 @@ def _parts(old: Lines, new: Lines) -> Iterator[tuple[Lines, Lines]]:
     yield old[old_at:], new[new_at:]
 
 
-@lru_cache(_CACHED)
 def _are_alike(old: str, new: str) -> bool:
-    if max(len(old), len(new)) > 100 * _LONG_LINE:
-        return False
+    return max(len(old), len(new)) <= 100 * _LONG_LINE and _share_most_words(old, new)
+
+
+@lru_cache(_CACHED)
+def _share_most_words(old: str, new: str) -> bool:
     return LCSseq.normalized_similarity(old.split(" "), new.split(" ")) >= 0.5
 
 
-@lru_cache(_CACHED // 5)
+class _EditCache:
+    """Bounded by size: what a changelog has gained is large, and differs for every version."""
+
+    def __init__(self) -> None:
+        self._edits: dict[tuple[Lines, Lines], _Edit] = {}
+        self._characters = 0
+
+    def of(self, old: Lines, new: Lines) -> _Edit:
+        if (edit := self._edits.get((old, new))) is None:
+            if self._characters > _MAX_CACHED_CHARACTERS:
+                self._edits, self._characters = {}, 0
+            edit = self._edits[old, new] = _edit(old, new)
+            self._characters += sum(map(len, old + new))
+        return edit
+
+
+_EDITS = _EditCache()
+
+
 def _edit(old: Lines, new: Lines) -> _Edit:
     runs = _differing_runs(*(" ".join(lines).split(" ") if lines else [] for lines in (old, new)))
     left = frozenset(phrase for before, _ in runs for phrase in _phrases(before))
@@ -124,7 +145,7 @@ def _differing_runs(old: list[str], new: list[str]) -> list[Run]:
     common = matching_runs(old, new) if old and new else []
     # In a rewritten passage, a "the" that both texts happen to have is no survivor.
     if 2 * sum(size for _, _, size in common) < min(len(old), len(new)):
-        common = [run for run in common if run[2] >= _PHRASE]
+        common = [run for run in common if run[2] >= PHRASE]
     runs = []
     old_at = new_at = 0
     for old_start, new_start, size in (*common, (len(old), len(new), 0)):
@@ -145,22 +166,22 @@ def _counted(runs: list[Run], moved: set[int]) -> NodeCounts:
         added, removed = len(written) - markup - changed, int(replaced > len(written))
         moves = sum(came for came, _ in groupby(is_moved))
         counts.append(NodeCounts(added, changed, markup, removed, moves))
-    return _sum(counts)
+    return sum_counts(counts)
 
 
-def _sum(counts: list[NodeCounts]) -> NodeCounts:
+def sum_counts(counts: list[NodeCounts]) -> NodeCounts:
     return NodeCounts(*map(sum, zip(*counts, strict=True)))
 
 
 def _phrases(nodes: list[str]) -> list[int]:
-    if len(nodes) < _PHRASE:
+    if len(nodes) < PHRASE:
         return []
-    return list(map(hash, zip(*(nodes[start:] for start in range(_PHRASE)), strict=False)))
+    return list(map(hash, zip(*(nodes[start:] for start in range(PHRASE)), strict=False)))
 
 
 def _covered(nodes: list[str], phrases: set[int]) -> list[bool]:
     covered = [False] * len(nodes)
     for start, phrase in enumerate(_phrases(nodes) if phrases else ()):
         if phrase in phrases:
-            covered[start : start + _PHRASE] = [True] * _PHRASE
+            covered[start : start + PHRASE] = [True] * PHRASE
     return covered

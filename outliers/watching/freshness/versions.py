@@ -24,9 +24,6 @@ class Version:
     """Each is a block's nodes, joined by plain spaces."""
     texts: tuple[str, ...]
     """The same blocks as plain text."""
-    author: str = ""
-    base: tuple[str, ...] | None = None
-    """The lines that its author started from, where those are not the version before."""
     shuffled: bool = False
     """Whether the order of its lines is noise."""
 
@@ -42,8 +39,13 @@ def version_of(time: datetime, blocks: Iterable[Block], *, shuffled: bool = Fals
     return Version(time, lines, tuple(sys.intern(one.text) for one in kept), shuffled=shuffled)
 
 
+def spaced_words(text: str) -> str:
+    """Each Chinese or Japanese character counts as a word."""
+    return text if text.isascii() else " ".join(_WORD.findall(text))
+
+
 def _nodes(block: Block) -> str:
-    words = block.text if block.text.isascii() else " ".join(_WORD.findall(block.text))
+    words = spaced_words(block.text)
     tag = [MARKUP + block.tag] if block.tag else []
     return " ".join([*tag, words, *(MARKUP + link.replace(" ", "+") for link in block.links)])
 
