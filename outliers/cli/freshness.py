@@ -12,6 +12,7 @@ from outliers.cli.freshness_options import METRIC_OPTION, named_numbers
 from outliers.cli.output_options import REPORT_OPTION, output_options, refuse_other_suffixes
 from outliers.cli.watch.options import STORE_OPTION, duration, time_from
 from outliers.files import require_apart, write_text
+from outliers.jobs.exclusions import Exclusions
 from outliers.jobs.page_names import stem_of
 from outliers.reports.data import print_json, write_csv, write_jsonl
 from outliers.reports.terminal import remark, with_progress
@@ -112,7 +113,6 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
       outliers freshness copies/ --base-url https://example.org/ --sitemap sitemap.xml
       outliers freshness https://example.org/terms --copy-from 2026-03-01 --tolerance 2d
     """
-    from outliers.jobs.exclusions import Exclusions
     from outliers.jobs.freshness import survey
     from outliers.jobs.histories import Histories
     from outliers.store.database import store_path

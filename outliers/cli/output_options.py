@@ -113,8 +113,8 @@ def _printing_to(output: str, run: Callable[[], Any]) -> Any:
         except click.exceptions.Exit as ending:
             code = ending.exit_code
         printed.seek(0)
-        with replacing(output) as scratch, scratch.open("wb") as file:
-            shutil.copyfileobj(printed.buffer, file)
+        with replacing(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+            shutil.copyfileobj(printed, file)
     return code
 
 

@@ -114,8 +114,9 @@ def _payload_names(record: Any, url: str, is_unchanged: bool) -> tuple[str, ...]
     target = (field("WARC-Refers-To-Target-URI") or url).strip("<>")
     date = _date(record, "WARC-Refers-To-Date" if is_revisit else "WARC-Date")
     etag = record.http_headers and record.http_headers.get_header("ETag")
-    names = id, digest, date and f"{target} {date:%Y%m%d%H%M%S}"
-    return tuple(filter(None, [*names, (is_unchanged or not is_revisit) and etag and url + etag]))
+    by_etag = url + etag if etag and (is_unchanged or not is_revisit) else ""
+    by_date = f"{target} {date:%Y%m%d%H%M%S}" if date else ""
+    return tuple(name for name in (id, digest, by_date, by_etag) if name)
 
 
 def read_warc_records(
