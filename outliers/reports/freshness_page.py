@@ -40,7 +40,8 @@ def _figure(page: DatedPage) -> Markup:
         for stage in page.stages
     ]
     # The lines run on a little, or their last values would hide behind each other at the edge.
-    across = Axis.of_times("Time of the version", times[0], times[-1])
+    first = min(page.versions[0].time.timestamp(), times[0])  # The text may be older than the page.
+    across = Axis.of_times("Time of the version", first, times[-1])
     end = across.high + (across.high - across.low) / 8
 
     def steps(at: list[float], dates: list[float]) -> list[Point]:

@@ -98,7 +98,7 @@ def _with_definitions(targets: Mapping[str, str], piece: str) -> str:
     """A link such as `[text][label]` has its address somewhere else in the file."""
     if "[" not in piece:
         return piece
-    labels = map(_folded, _LABEL.findall(piece))
+    labels = dict.fromkeys(map(_folded, _LABEL.findall(piece)))
     return "".join(f"[{one}]: {targets[one]}\n\n" for one in labels if one in targets) + piece
 
 

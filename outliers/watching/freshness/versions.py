@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from unicodedata import normalize
 
 from outliers.watching.changes import IgnoreRules, Judgement, Memory, Snapshot, judge
 from outliers.watching.changes.lines import ORDER_SLOT, blocks_without_noise
@@ -41,7 +42,7 @@ def version_of(time: datetime, blocks: Iterable[Block], *, shuffled: bool = Fals
 
 def spaced_words(text: str) -> str:
     """Each Chinese or Japanese character counts as a word."""
-    return text if text.isascii() else " ".join(_WORD.findall(text))
+    return text if text.isascii() else " ".join(_WORD.findall(normalize("NFC", text)))
 
 
 def _nodes(block: Block) -> str:

@@ -43,3 +43,8 @@ def test_only_what_changed_is_parsed_again(monkeypatch):
     monkeypatch.setattr(pieces, "markdown_blocks", lambda piece: parsed.append(piece) or [])
     PieceReader().read(Body("- new\n" + old.replace("/a", "/b"), "", "a.md"), known)
     assert [piece.split()[-1] for piece in parsed] == ["new", "[one]", "/b"]
+
+
+def test_an_accent_is_the_same_however_it_is_encoded():
+    (one,), (other,) = (PieceReader().read(Body(t, "", "a.md"), {})[0] for t in ("é", "e\u0301"))
+    assert one.words == other.words

@@ -167,3 +167,14 @@ def test_a_changelogs_versions_are_not_held_in_memory(dated):
     tracemalloc.stop()
     assert page["versions"] == 400
     assert peak < 3_500_000  # The versions add up to twice that.
+
+
+@pytest.mark.parametrize(("size", "copied"), [(1000, 0), (1001, 9)])
+def test_the_limit_on_a_copied_paragraph_does_not_hold_for_a_moved_one(dated, size, copied):
+    text = [" ".join(f"word{number}" for number in range(size))]
+    commit("a.md", text)
+    commit("copied.md", text, number=9)
+    save("a.md", OLD[0])
+    commit("b.md", [*text, *text], number=20)
+    found = days(dated())
+    assert (found["copied.md"], found["b.md"]) == (copied, 0)
