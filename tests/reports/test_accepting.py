@@ -3,10 +3,12 @@
 
 import json
 import shlex
+from html import unescape
 from pathlib import Path
 
 import pytest
 
+from outliers.reports import ranking_page
 from tests.reports.browser import browser, visit  # noqa: F401
 from tests.topics import documents_on
 
@@ -119,3 +121,21 @@ def test_the_command_is_quoted_and_holds_no_secret(cli, site, visit):
         *("outliers", "rank", "--crawl", "--header", "…", "--header", "…"),
         *("--report", "r.html", "--accept", name, "--", site.url()),
     ]
+
+
+def test_the_command_holds_no_login_or_token_of_an_address(cli, site):
+    start = site.url("/?api_key=hunter2&page=1").replace("//", "//ann:hunter2@")
+    cli("rank", start, "--crawl", "--report", "r.html")
+    command = Path("r.html").read_text(encoding="utf-8").partition('"accept-command"')[2]
+    assert start.replace("ann:", "").replace("hunter2", "…") in unescape(command)
+
+
+@pytest.mark.parametrize("limit", [2, 3])
+def test_buttons_and_accepted_cards_stop_at_their_limits(cli, site, monkeypatch, limit):
+    monkeypatch.setattr(ranking_page, "MAX_OFFERED", limit)
+    monkeypatch.setattr(ranking_page, "MAX_ACCEPTED_CARDS", limit)
+    cli("rank", site.url(), "--crawl", "--report", "r.html")
+    assert f"Accept all {limit}: outliers" in Path("r.html").read_text(encoding="utf-8")
+    cli("rank", site.url(), "--crawl", "--report", "r.html", "--accept", "-", stdin="/*")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert (page.count('finding accepted"'), "has the other 1." in page) == (limit, limit == 2)
