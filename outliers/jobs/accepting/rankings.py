@@ -86,7 +86,8 @@ def page_sketches(outcome: Outcome, ids: Collection[str]) -> Mapping[str, str]:
     rows = [row for row, page in enumerate(pages) if page.id in ids]
     parts = outcome.collection.map_rows(_sketches, np.array(rows, dtype=int))
     sketches = (sketch for part in parts for sketch in part)
-    return {pages[row].id: sketch for row, sketch in zip(rows, sketches, strict=True)}
+    found = {pages[row].id: sketch for row, sketch in zip(rows, sketches, strict=True)}
+    return dict.fromkeys(ids, "") | found  # A page with no words has no row.
 
 
 def _sketches(batch: Batch, rows: np.ndarray) -> list[str]:
