@@ -10,8 +10,9 @@ import click
 
 from outliers.cli.accept_options import ACCEPT_OPTION, accept_form
 from outliers.cli.bundling import choice
-from outliers.cli.output_options import REPORT_OPTION, format_option
+from outliers.cli.output_options import REPORT_OPTION, output_options
 from outliers.cli.rank_options import (
+    CORPUS_OPTIONS,
     CUT_OPTIONS,
     DETAIL_OPTIONS,
     METHOD_OPTION,
@@ -61,8 +62,8 @@ class RankOutput:
 
 @click.command(cls=SectionedCommand)
 @click.argument("source", nargs=-1, required=True)
-@rank_options(METHOD_OPTION, *CUT_OPTIONS, *DETAIL_OPTIONS)
-@format_option(*FORMATS, help="How to print the result; urls gives the flagged ids.")
+@rank_options(*CORPUS_OPTIONS, METHOD_OPTION, *CUT_OPTIONS, *DETAIL_OPTIONS)
+@output_options(*FORMATS, help="How to print the result; urls gives the flagged ids.")
 @click.option("--only", type=choice(SELECTIONS), help="Print only these documents.")
 @click.option("--all", "every_row", is_flag=True, help="Show every row of the table.")
 @click.option("--pairs", is_flag=True, help="Print the pairwise Z matrix of a small collection.")
@@ -88,6 +89,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
       outliers rank urls.txt --dict resumes.txt
       outliers rank https://example.org/ --crawl --report audit.html
       outliers rank corpus.jsonl --clean kept.jsonl
+      outliers rank products.csv --by category -o review.csv
     """
     from outliers.jobs.accepting.rankings import apply_accepted
 
@@ -187,6 +189,7 @@ def _print_pairs(outcome: "Outcome", form: str) -> None:
     findings = [finding for finding in outcome.ranking if finding.duplicate_of is None]
     if len(findings) > MAX_PAIRED:
         raise OutliersError(f"--pairs prints at most {MAX_PAIRED} documents, not {len(findings):,}")
-    rows = {page.id: row for row, page in enumerate(outcome.collection.pages)}
+    pages = [*outcome.collection.pages, *outcome.scores.junk.number_dumps]
+    rows = {page.id: row for row, page in enumerate(pages)}
     z = outcome.scores.pairwise_z(np.array([rows[finding.id] for finding in findings]))
     print_pairs(findings, z.tolist(), form)

@@ -66,6 +66,18 @@ MODEL_OPTION = click.option(
     metavar="NAME|FOLDER",
     help=f"The semantic method's model.  [default: {DEFAULT_MODEL}]",
 )
+CORPUS_OPTIONS = [
+    click.option(
+        "--by",
+        metavar="COLUMN",
+        help="Judge each row against its own group; section is a URL's first folder.",
+    ),
+    click.option(
+        "--embedding-column",
+        metavar="NAME",
+        help="The table's column of your own embeddings, in place of semantic's model.",
+    ),
+]
 CUT_OPTIONS = [
     click.option("--top", type=click.IntRange(0), metavar="N", help="Flag the first N."),
     click.option("--threshold", type=float, metavar="X", help="Flag scores above X."),

@@ -4,12 +4,12 @@ import click
 
 # An option that is not named here is the command's own, and comes first.
 _SECTIONS = {
-    "What belongs": "--dict --like --mixed",
+    "What belongs": "--dict --like --by --mixed",
     "Cut-off": "--top --threshold --sensitivity",
     "Output": "--format --output --only --all --report --pairs",
     "Auditing": "--check --accept",
     "Cleaning": "--clean --drop-skipped --drop-copies",
-    "Method": "--method --model --confidence --language --extract --stemmer",
+    "Method": "--method --model --embedding-column --confidence --language --extract --stemmer",
     "Speed": "--jobs --cluster",
     "Tables": "--text-column --html-column --url-column --id-column",
     "Crawls and sitemaps": "--crawl --depth --max-pages --include --exclude --follow",

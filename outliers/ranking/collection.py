@@ -7,14 +7,15 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from outliers.ranking.home_pages import home_page_stand_ins
-from outliers.text.batches import Batch, Page, fingerprints_of
+from outliers.text.batches import Batch, Page, fingerprints_of, joined_embeddings
 from outliers.text.document import Skipped
 from outliers.text.words.arrays import offsets_of
-from outliers.text.words.copies import near_copy_groups, signatures_of
+from outliers.text.words.copies import Sketches, near_copy_groups, sketches_of
 from outliers.text.words.template import Template, learn_template
 from outliers.text.words.tokens import Tokens, joined
 
 T = TypeVar("T")
+Encode = Callable[[Sequence[str]], np.ndarray]
 _LEAD_WORDS = 300
 _TEMPLATE_SAMPLE = 400
 
@@ -37,10 +38,17 @@ class Excerpt:
 
     tokens: Tokens
     leads: list[str]
+    embeddings: np.ndarray | None = None
+    """The user's own."""
 
     def take(self, rows: np.ndarray) -> "Excerpt":
         leads = self.leads and [self.leads[row] for row in rows]
-        return Excerpt(self.tokens.take(rows).compacted(), leads)
+        embeddings = None if self.embeddings is None else self.embeddings[rows]
+        return Excerpt(self.tokens.take(rows).compacted(), leads, embeddings)
+
+    def embedded(self, encode: Encode | None) -> np.ndarray | None:
+        """Return the user's own embeddings, or else those of the model, if there is one."""
+        return encode(self.leads) if encode else self.embeddings
 
 
 class Collection:
@@ -52,6 +60,8 @@ class Collection:
         listings = batches.map(_listing)
         self.pages: list[Page] = [page for pages, _, _ in listings for page in pages]
         self.skipped: list[Skipped] = [skip for _, skipped, _ in listings for skip in skipped]
+        self.number_dumps = [page for part in batches.map(_number_dumps) for page in part]
+        """Those of the skipped that hold many numbers and no word."""
         self._offsets = offsets_of(np.array([len(pages) for pages, _, _ in listings], dtype=int))
         self.fingerprints = np.concatenate([np.empty(0, "<u8"), *(row[2] for row in listings)])
         # The shortest id stands for its copies: /a before /a?utm=1, and row 2 before row 10.
@@ -63,6 +73,8 @@ class Collection:
         self._by_name = self._by_name[~np.isin(self._by_name, list(self.stand_ins))]
         self.originals = self._exact_originals(self.fingerprints)
         self.template = Template()
+        self.variety = np.ones(len(self.pages))
+        """About what share of each page's runs of words are distinct."""
         if len(self._by_name) and not verbatim:
             self._strip_template()
             self._group_near_copies()
@@ -81,6 +93,10 @@ class Collection:
         """For each page, how many inputs it stands for."""
         return np.bincount(self.originals[self.ranked], minlength=len(self.pages))
 
+    def originals_within(self, kinds: np.ndarray) -> np.ndarray:
+        """Return `originals` as they are if copies of different kinds, numbered from 0, part."""
+        return self._exact_originals(self.originals * (kinds.max(initial=0) + 1) + kinds)
+
     def sample(self, rows: np.ndarray, size: int) -> np.ndarray:
         """Choose pages as if at random, yet the same ones in any order of input."""
         return rows[np.argsort(self.fingerprints[rows], kind="stable")[:size]]
@@ -90,7 +106,12 @@ class Collection:
         places = np.argsort(np.argsort(rows))
         leads = [lead for part in parts for lead in part.leads]
         tokens = joined([part.tokens for part in parts]).take(places)
-        return Excerpt(tokens, leads and [leads[place] for place in places])
+        embeddings = joined_embeddings([part.embeddings for part in parts])
+        return Excerpt(
+            tokens,
+            leads and [leads[place] for place in places],
+            None if embeddings is None else embeddings[places],
+        )
 
     def map_rows(self, function: Callable[..., T], rows: np.ndarray, *shared: Any) -> list[T]:
         """Call `function(batch, its rows, *shared)`. Results cover the rows in rising order."""
@@ -115,14 +136,16 @@ class Collection:
 
     def _group_near_copies(self) -> None:
         rows = self.distinct
-        signatures = np.concatenate(self.batches.map(_signatures))[rows]
+        signatures, self.variety = map(
+            np.concatenate, zip(*self.batches.map(_sketches), strict=True)
+        )
         merged = np.arange(len(self.pages))
-        merged[rows] = rows[near_copy_groups(signatures)]
+        merged[rows] = rows[near_copy_groups(signatures[rows])]
         self.originals = merged[self.originals]
 
 
 def excerpt_of(batch: Batch, rows: np.ndarray) -> Excerpt:
-    return Excerpt(batch.tokens, batch.leads).take(rows)
+    return Excerpt(batch.tokens, batch.leads, batch.embeddings).take(rows)
 
 
 def strip_template(batch: Batch, template: Template) -> Batch:
@@ -141,9 +164,13 @@ def _listing(batch: Batch) -> tuple[list[Page], list[Skipped], np.ndarray]:
     return batch.pages, batch.skipped, batch.fingerprints
 
 
+def _number_dumps(batch: Batch) -> list[Page]:
+    return batch.number_dumps
+
+
 def _fingerprints(batch: Batch) -> np.ndarray:
     return fingerprints_of(batch.tokens)
 
 
-def _signatures(batch: Batch) -> np.ndarray:
-    return signatures_of(batch.tokens)
+def _sketches(batch: Batch) -> Sketches:
+    return sketches_of(batch.tokens)

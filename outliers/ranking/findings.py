@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, overload
 
+from outliers.ranking.notebooks import InputRows, as_html, as_pandas
 from outliers.text.document import Skipped
 
 
@@ -31,6 +32,8 @@ class Finding:
     """The input's own columns."""
     telling_words: tuple[str, ...] = ()
     """The words that the reason names as this document's own."""
+    suggested: Any = field(default=None, hash=False)
+    """In a ranking by group, the label of the group that it fits better."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,10 +48,23 @@ class Ranking(Sequence[Finding]):
     """The score above which documents were flagged; None when `top` chose them."""
     remarks: tuple[str, ...] = ()
     """Sentences on the collection as a whole, such as the number of its topics."""
+    _is_grouped: bool = False
+    _input_rows: InputRows = field(default_factory=InputRows, compare=False)
 
     @property
     def flagged(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self._findings if finding.outlier)
+
+    def to_pandas(self) -> Any:
+        """Return a pandas frame with a row for each input, skipped ones too.
+
+        A frame, a series, a dataset or a list of strings keeps its order and its index, so
+        `frame.join(ranking.to_pandas())` works. Documents come strangest first, indexed by id.
+        """
+        return as_pandas(self, self.skipped, self._input_rows)
+
+    def _repr_html_(self) -> str:
+        return as_html(self, len(self.skipped), self.remarks, self._input_rows)
 
     @overload
     def __getitem__(self, index: int) -> Finding: ...
@@ -68,3 +84,8 @@ class Ranking(Sequence[Finding]):
             f"<Ranking: {len(self)} ranked, {len(self.flagged)} flagged, "
             f"{len(self.skipped)} skipped>"
         )
+
+
+def is_grouped(ranking: Ranking) -> bool:
+    """Only then does the output have the key `suggested`."""
+    return ranking._is_grouped

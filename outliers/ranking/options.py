@@ -32,9 +32,16 @@ class RankOptions:
     stemmer: "Engine | None" = None
     model: str | None = None
     jobs: int = 1
+    by: str | None = None
+    embedding_column: str | None = None
+    finds_junk: bool = True
 
     def __post_init__(self) -> None:
         _require_choice("method", self.method, tuple(METHODS))
+        if self.embedding_column is not None:
+            self._use_own_embeddings()
+        if self.by is not None and not self.algorithm.cleans:
+            raise OutliersError(f"{self.method} cannot judge by group; use adaptive or semantic")
         _require_choice("confidence", self.confidence, CONFIDENCES)
         _require_choice("extract", self.extract or "main", EXTRACTS)
         _require_choice("stemmer", self.stemmer or "nltk", STEMMERS)
@@ -51,6 +58,17 @@ class RankOptions:
         if self.jobs < 1:
             raise OutliersError(f"jobs must be 1 or more, not {self.jobs}")
 
+    def _use_own_embeddings(self) -> None:
+        if self.model:
+            raise OutliersError("your own embeddings stand in for a model; give one or the other")
+        if not self.algorithm.cleans:
+            raise OutliersError(f"{self.method} uses no embeddings; leave that method out")
+        object.__setattr__(self, "method", "semantic")
+
+    @property
+    def needs_model(self) -> bool:
+        return self.algorithm.uses_encoder and self.embedding_column is None
+
     @property
     def algorithm(self) -> Method:
         return METHODS[self.method]
@@ -66,7 +84,8 @@ class RankOptions:
         return Reading(
             self.extract or self.algorithm.extract,
             title_repeats=self.algorithm.title_repeats,
-            keep_leads=self.algorithm.uses_encoder,
+            keep_leads=self.needs_model,
+            embedding_column=self.embedding_column,
         )
 
 

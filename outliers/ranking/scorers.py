@@ -1,19 +1,17 @@
 """What every fitted method offers, and what it is fitted on."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from outliers.ranking.collection import Excerpt
+from outliers.ranking.collection import Encode, Excerpt
 from outliers.ranking.dictionary.contents import Contents
 from outliers.text.words.analyzer import Analyzer
 
 if TYPE_CHECKING:
     from outliers.text.words.terms import Terms
 
-Encode = Callable[[Sequence[str]], np.ndarray]
 WORDS_HAD = 5
 WORDS_LACKED = 4
 LACKED_CANDIDATES = 3 * WORDS_LACKED
@@ -54,6 +52,8 @@ class Clues(NamedTuple):
     """What the page is, such as "reads like a job advert"."""
     instead: str = ""
     """What it should have been, such as "a resume"."""
+    misfit: str = ""
+    """In a ranking by group, such as "fits no group"."""
 
 
 class Scorer(Protocol):

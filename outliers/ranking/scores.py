@@ -1,13 +1,14 @@
 """What a method is given, and the scores that it gives back."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from outliers.ranking.collection import Collection
+from outliers.ranking.junk import Junk
 from outliers.ranking.scorers import Clues, Domain, Fit
 from outliers.text.words.analyzer import Analyzer
 
@@ -20,6 +21,7 @@ class Choices(NamedTuple):
     mixed: bool | None
     confidence: int
     sensitivity: float | None
+    finds_junk: bool = False
 
 
 class Task(NamedTuple):
@@ -29,6 +31,14 @@ class Task(NamedTuple):
     analyzer: Analyzer
     domain: Domain
     options: Choices
+
+
+class Suggestion(NamedTuple):
+    """The group that a page fits better than its own. It is told if the page is flagged."""
+
+    label: Any
+    is_unlabelled: bool
+    """Then it is told in any case."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,14 @@ class Scores:
     tally: str
     """What a dissimilarity counts, with a place for the number."""
     fit: Fit | None = None
+    junk: Junk = field(default_factory=Junk)
+    """Its number dumps have places in the arrays too, after the pages."""
+    originals: np.ndarray | None = None
+    """In place of the collection's, where copies differ in their junk or their group."""
+    suggestions: Mapping[int, Suggestion] = field(default_factory=dict)
+    fitting: Callable[[int], str] = lambda row: "fits the collection"
+    """The reason for a page that is in no doubt."""
+    remarks: tuple[str, ...] = ()
 
 
 def moved_cut(cut: float, sensitivity: float | None, step: float = 1.0) -> float:

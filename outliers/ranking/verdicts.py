@@ -1,5 +1,7 @@
 """From scores to findings: their order, their flags and their reasons."""
 
+from typing import Any
+
 import numpy as np
 
 from outliers.ranking.collection import Collection
@@ -16,9 +18,11 @@ _EXPLAINED_BEYOND = 25
 def rank_scores(
     collection: Collection, scores: Scores, language: str, options: RankOptions
 ) -> Ranking:
-    pages = collection.pages
-    rows = np.array(sorted(collection.ranked.tolist(), key=lambda row: pages[row].id), dtype=int)
-    originals = collection.originals[rows]
+    junk = scores.junk
+    pages = [*collection.pages, *junk.number_dumps]
+    ranked = [*collection.ranked.tolist(), *range(len(collection.pages), len(pages))]
+    rows = np.array(sorted(ranked, key=lambda row: pages[row].id), dtype=int)
+    originals = (collection.originals if scores.originals is None else scores.originals)[rows]
     order = np.lexsort((-scores.values[originals], -scores.dissimilarities[originals]))
     rows, originals = rows[order], originals[order]
 
@@ -30,7 +34,7 @@ def rank_scores(
         flags |= np.isin(originals, scores.foreign)
 
     # A copy gets its own clues, since a reason must be true of the very page.
-    native = ~np.isin(originals, scores.foreign)
+    native = ~np.isin(originals, scores.foreign) & (rows < len(collection.pages))
     is_unusual = scores.values[originals] > np.median(scores.values[collection.distinct])
     is_near = np.cumsum(~flags) <= _EXPLAINED_BEYOND
     explained = np.sort(rows[native & (flags | (is_near & is_unusual))])
@@ -39,6 +43,8 @@ def rank_scores(
         if len(explained)
         else {}
     )
+    # Of junk's words, only a known kind such as spam is worth naming.
+    clues = {row: own for row, own in clues.items() if own.kind or row not in junk.reasons}
     wording = _Wording(collection, scores, clues, language)
 
     findings: list[Finding] = []
@@ -59,12 +65,20 @@ def rank_scores(
                 status=page.status,
                 fields=page.fields or {},
                 telling_words=clues[row].has if row in clues else (),
+                suggested=_suggestion(scores, original, flag),
             )
         )
-    skipped = tuple(sorted(collection.skipped, key=lambda skip: (skip.kind, skip.id)))
+    skipped = tuple(sorted(junk.still_skipped(collection), key=lambda skip: (skip.kind, skip.id)))
     cut = None if options.top is not None else threshold
-    remarks = scores.fit.remarks if scores.fit else ()
-    return Ranking(tuple(findings), skipped, options.method, language, cut, remarks)
+    is_grouped = options.by is not None
+    return Ranking(
+        tuple(findings), skipped, options.method, language, cut, scores.remarks, is_grouped
+    )
+
+
+def _suggestion(scores: Scores, row: int, flagged: bool) -> Any:
+    suggestion = scores.suggestions.get(row)
+    return suggestion.label if suggestion and (flagged or suggestion.is_unlabelled) else None
 
 
 class _Wording:
@@ -77,7 +91,9 @@ class _Wording:
     ) -> None:
         self._collection, self._clues, self._language = collection, clues, language
         self._foreign = set(scores.foreign.tolist())
+        self._fitting = scores.fitting
         self._tally = scores.tally
+        self._junk = scores.junk.reasons
 
     def reason(self, row: int, original: int, flagged: bool, count: int) -> str:
         pages, clues = self._collection.pages, self._clues.get(row)
@@ -86,12 +102,18 @@ class _Wording:
             fingerprints = self._collection.fingerprints
             exact = fingerprints[row] == fingerprints[original]
             parts.append(f"{'a' if exact else 'a near'} copy of {pages[original].id}")
-        if original in self._foreign:
+        if row in self._junk:
+            parts.append(self._junk[row])
+            if clues:
+                parts.append(f"{clues.kind} ({', '.join(clues.has)})")
+        elif original in self._foreign:
             names = language_name(pages[original].language), language_name(self._language)
             parts.append("in another language: {}, not {}".format(*names))
         else:
             if not flagged:
-                parts.append("below the cut-off" if clues else "fits the collection")
+                parts.append("below the cut-off" if clues else self._fitting(original))
+            if clues and clues.misfit:
+                parts.append(clues.misfit)
             if clues and clues.kind:
                 instead = clues.instead and f", not {clues.instead}"
                 parts.append(f"{clues.kind} ({', '.join(clues.has)}){instead}")

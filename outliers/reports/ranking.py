@@ -8,9 +8,10 @@ from itertools import chain
 from typing import Any
 
 from outliers.phrases import counted, listed, shortened
-from outliers.ranking.findings import Finding, Ranking
+from outliers.ranking.findings import Finding, Ranking, is_grouped
 from outliers.reports.data import print_json, write_csv, write_jsonl
 from outliers.reports.terminal import Column, plain, print_aligned, print_table, remark
+from outliers.sources.tables.rows import cell_text
 from outliers.text.document import Skipped
 
 FORMATS = ("table", "json", "jsonl", "csv", "urls")
@@ -28,15 +29,17 @@ _CSV_COLUMNS = (*_KEYS, "kind")
 
 def print_ranking(ranking: Ranking, form: str, only: str | None, every_row: bool) -> None:
     findings, skipped = _selected(ranking, only or ("flagged" if form == "urls" else None))
+    keys = ("suggested",) if is_grouped(ranking) else ()
+    record = partial(_record, more=keys)
     if form == "table":
         _print_tables(ranking, findings, skipped, every_row or only is not None)
     elif form == "json":
-        documents, skips = map(_record, findings), map(asdict, skipped)
+        documents, skips = map(record, findings), map(asdict, skipped)
         print_json({"documents": list(documents), "skipped": list(skips)})
     elif form == "jsonl":
-        write_jsonl(chain(map(_record, findings), map(asdict, skipped)))
+        write_jsonl(chain(map(record, findings), map(asdict, skipped)))
     elif form == "csv":
-        _print_csv(findings, skipped)
+        _print_csv(findings, skipped, keys)
     else:
         for name in [finding.id for finding in findings] + [skip.id for skip in skipped]:
             print(plain(name))
@@ -57,7 +60,7 @@ def summary(ranking: Ranking) -> str:
     return sentence + (f"; {_skipped_tally(ranking.skipped)}." if ranking.skipped else ".")
 
 
-def _record(finding: Finding, taken: Sequence[str] = _KEYS) -> dict[str, Any]:
+def _record(finding: Finding, more: Sequence[str], taken: Sequence[str] = _KEYS) -> dict[str, Any]:
     record = {
         "rank": finding.rank,
         "id": finding.id,
@@ -68,6 +71,7 @@ def _record(finding: Finding, taken: Sequence[str] = _KEYS) -> dict[str, Any]:
         "reason": finding.reason,
         "duplicate_of": finding.duplicate_of,
     }
+    record |= {key: getattr(finding, key) for key in more}
     if finding.url:
         record["url"] = finding.url
     if finding.status:
@@ -146,6 +150,10 @@ def _print_findings(findings: Sequence[Finding]) -> None:
         ]
         for finding in findings
     ]
+    if any(finding.suggested is not None for finding in findings):
+        columns.append(Column("suggested"))
+        for row, finding in zip(rows, findings, strict=True):
+            row.append(shortened(cell_text(finding.suggested), _TITLE_WIDTH))
     styles = ["bold red" if finding.outlier else "" for finding in findings]
     print_table(columns, rows, styles, notes=[finding.reason for finding in findings])
 
@@ -154,10 +162,12 @@ def _print_rest(hidden: int) -> None:
     print(f"… and {hidden:,} more; --all shows every row\n" if hidden else "")
 
 
-def _print_csv(findings: Sequence[Finding], skipped: Sequence[Skipped]) -> None:
-    record = partial(_record, taken=_CSV_COLUMNS)
+def _print_csv(
+    findings: Sequence[Finding], skipped: Sequence[Skipped], more: Sequence[str]
+) -> None:
+    record = partial(_record, more=more, taken=_CSV_COLUMNS)
     own = {name: None for finding in findings if finding.fields for name in record(finding)}
-    columns = list(dict.fromkeys([*_CSV_COLUMNS, *own]))
+    columns = list(dict.fromkeys([*_CSV_COLUMNS, *more, *own]))
     write_csv(columns, chain(map(record, findings), map(asdict, skipped)))
 
 

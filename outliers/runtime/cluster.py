@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from outliers.errors import OutliersError
 from outliers.extras import import_extra
-from outliers.runtime.local_batches import LocalBatches, grouped
+from outliers.runtime.local_batches import LocalBatches, grouped, read_groups
 from outliers.sources.loading import Documents
 from outliers.sources.shards import Shard, plan_shards, read_shard
-from outliers.text.batches import Batch, Reading, merged, read_batch
+from outliers.text.batches import Batch, Reading
 
 T = TypeVar("T")
 
@@ -115,7 +115,7 @@ def _require_same_release(client: Any) -> None:
 
 
 def _read(shard: Shard, reading: Reading) -> list[Batch]:
-    return list(merged(read_batch(group, reading) for group in grouped(read_shard(shard))))
+    return list(read_groups(grouped(read_shard(shard)), reading))
 
 
 def _apply(call: _Call, batches: list[Batch], items: Sequence[Any] | None) -> list[Any]:

@@ -13,7 +13,10 @@ from typing import Any, TypeVar
 
 from outliers.errors import OutliersError
 from outliers.runtime.workers import keep_freed_memory, may_start_workers, start_pool
-from outliers.text.batches import Batch, Reading, merged, page_of, read_batch
+from outliers.sources.embeddings import with_embeddings
+from outliers.sources.frame_documents import FrameDocuments
+from outliers.sources.frames import frame_of
+from outliers.text.batches import Batch, Page, Reading, merged, page_of, read_batch
 from outliers.text.content import Body
 from outliers.text.document import (
     Document,
@@ -75,9 +78,13 @@ def read_locally(
     groups = grouped(as_documents(inputs))
     head = list(islice(groups, _BATCHES_WORTH_WORKERS if jobs > 1 and may_start_workers() else 0))
     if len(head) < _BATCHES_WORTH_WORKERS:
-        return LocalBatches(merged(read_batch(group, reading) for group in chain(head, groups)))
+        return LocalBatches(read_groups(chain(head, groups), reading))
     batches = _read_in_workers(chain(head, groups), reading, jobs, meanwhile)
-    return LocalBatches(merged(batches), jobs)
+    return LocalBatches(merged(with_embeddings(batch, reading) for batch in batches), jobs)
+
+
+def read_groups(groups: Iterable[list[Document]], reading: Reading) -> Iterator[Batch]:
+    return merged(with_embeddings(read_batch(group, reading), reading) for group in groups)
 
 
 def as_documents(inputs: Iterable[Document | str]) -> Iterator[Document]:
@@ -87,6 +94,8 @@ def as_documents(inputs: Iterable[Document | str]) -> Iterator[Document]:
             "documents and examples are several documents or strings; "
             "to read a source, use load(source)"
         )
+    if (frame := frame_of(inputs)) is not None:
+        inputs = FrameDocuments(frame)
     if isinstance(inputs, Mapping) or hasattr(inputs, "columns"):
         # Iterating would give the keys or the column names, and they would be ranked as texts.
         raise OutliersError(
@@ -167,9 +176,14 @@ def _submit(pool: Executor, group: list[Document], reading: Reading) -> Future[B
 
 def _named(batch: Batch, group: list[Document]) -> Batch:
     """Give back what `_submit` left out."""
+
+    def named(pages: list[Page]) -> list[Page]:
+        return [page_of(group[int(page.id)], page.title, page.language) for page in pages]
+
     return replace(
         batch,
-        pages=[page_of(group[int(page.id)], page.title, page.language) for page in batch.pages],
+        pages=named(batch.pages),
+        number_dumps=named(batch.number_dumps),
         skipped=[skip_of(group[int(s.id)], problem_of(s)) for s in batch.skipped],
     )
 

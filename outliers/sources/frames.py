@@ -15,6 +15,7 @@ from outliers.sources.tables.rows import find_column
 
 SERIES_COLUMN = "text"
 _PEEKED_ROWS = 20
+_ROWS_A_STEP = 4000
 _MIN_VECTOR_LENGTH = 16
 
 
@@ -24,8 +25,8 @@ class Frame:
 
     names: tuple[str, ...]
     length: int
-    read: Callable[[int, int], list[Any]]
-    """Takes the number of a column and a number of rows, and returns its first cells."""
+    read: Callable[[int, slice], list[Any]]
+    """Takes the number of a column and a range of rows."""
     index: Any = None
     """The index of a pandas object."""
     is_series: bool = False
@@ -47,8 +48,8 @@ class Frame:
     def listed(self) -> str:
         return listed([shortened(name, 30) for name in self.names], 12) or "none"
 
-    def column(self, name: object, limit: int | None = None) -> list[Any]:
-        return self.read(self.names.index(self.find(name)), limit or self.length)
+    def column(self, name: object) -> list[Any]:
+        return self.read(self.names.index(self.find(name)), slice(0, self.length))
 
     def rows(self, *wanted: str | None, limit: int | None = None) -> Iterator[dict[str, Any]]:
         """Yield each row as a dict.
@@ -57,13 +58,17 @@ class Frame:
         take many times the memory of the whole frame.
         """
         length = min(limit or self.length, self.length)
-        columns = {
-            name: self.read(number, length)
+        peeked = slice(0, min(_PEEKED_ROWS, length))
+        numbers = {
+            name: number
             for number, name in enumerate(self.names)
-            if name in wanted or not any(map(_is_bulky, self.read(number, _PEEKED_ROWS)))
+            if name in wanted or not any(map(_is_bulky, self.read(number, peeked)))
         }
-        for row in range(length):
-            yield {name: cells[row] for name, cells in columns.items()}
+        for start in range(0, length, _ROWS_A_STEP):
+            rows = slice(start, min(start + _ROWS_A_STEP, length))
+            columns = {name: self.read(number, rows) for name, number in numbers.items()}
+            for row in range(rows.stop - start):
+                yield {name: cells[row] for name, cells in columns.items()}
 
 
 def frame_of(data: Any) -> Frame | None:
@@ -81,45 +86,45 @@ def _pandas_cells(series: Any) -> list[Any]:
 
 
 def _pandas_frame(data: Any) -> Frame:
-    def read(column: int, rows: int) -> list[Any]:
-        return _pandas_cells(data.iloc[:rows, column])
+    def read(column: int, rows: slice) -> list[Any]:
+        return _pandas_cells(data.iloc[rows, column])
 
     return Frame(tuple(map(str, data.columns)), len(data), read, data.index)
 
 
-def _series(length: int, read: Callable[[int], list[Any]], index: Any = None) -> Frame:
+def _series(length: int, read: Callable[[slice], list[Any]], index: Any = None) -> Frame:
     return Frame((SERIES_COLUMN,), length, lambda _, rows: read(rows), index, is_series=True)
 
 
 def _pandas_series(data: Any) -> Frame:
-    return _series(len(data), lambda rows: _pandas_cells(data.iloc[:rows]), data.index)
+    return _series(len(data), lambda rows: _pandas_cells(data.iloc[rows]), data.index)
 
 
 def _polars_frame(data: Any) -> Frame:
-    def read(column: int, rows: int) -> list[Any]:
-        return data.to_series(column).head(rows).to_list()
+    def read(column: int, rows: slice) -> list[Any]:
+        return data.to_series(column)[rows].to_list()
 
     return Frame(tuple(data.columns), len(data), read)
 
 
 def _arrow_table(data: Any) -> Frame:
-    def read(column: int, rows: int) -> list[Any]:
-        return arrow_values(data.column(column)[:rows])
+    def read(column: int, rows: slice) -> list[Any]:
+        return arrow_values(data.column(column)[rows])
 
     return Frame(tuple(data.column_names), len(data), read)
 
 
 def _arrow_array(data: Any) -> Frame:
-    return _series(len(data), lambda rows: arrow_values(data[:rows]))
+    return _series(len(data), lambda rows: arrow_values(data[rows]))
 
 
 def _dataset(data: Any) -> Frame:
     """Arrow's view follows a shuffle or a filter, and decodes no image and makes no tensor."""
     names = tuple(data.column_names)
 
-    def read(column: int, rows: int) -> list[Any]:
+    def read(column: int, rows: slice) -> list[Any]:
         name = names[column]
-        cells = arrow_values(data.with_format("arrow", columns=[name])[:rows].column(name))
+        cells = arrow_values(data.with_format("arrow", columns=[name])[rows].column(name))
         feature = data.features[name]
         if type(feature).__name__ != "ClassLabel":
             return cells
@@ -132,12 +137,12 @@ def _dataset(data: Any) -> Frame:
 def _streamed_dataset(data: Any) -> Frame:
     rows = list(data.with_format(None))
     names = tuple(dict.fromkeys(name for row in rows for name in row))
-    return Frame(names, len(rows), lambda at, count: [row.get(names[at]) for row in rows[:count]])
+    return Frame(names, len(rows), lambda at, span: [row.get(names[at]) for row in rows[span]])
 
 
 def _dataset_column(data: Any) -> Frame:
     cells = list(data)
-    return _series(len(cells), lambda rows: cells[:rows])
+    return _series(len(cells), lambda rows: cells[rows])
 
 
 def _splits(data: Mapping[str, Any]) -> Frame:
@@ -151,7 +156,7 @@ _ADAPTERS: dict[tuple[str, str], Callable[[Any], Frame]] = {
     ("pandas", "Series"): _pandas_series,
     ("polars", "DataFrame"): _polars_frame,
     ("polars", "LazyFrame"): lambda data: _polars_frame(data.collect()),
-    ("polars", "Series"): lambda data: _series(len(data), lambda rows: data.head(rows).to_list()),
+    ("polars", "Series"): lambda data: _series(len(data), lambda rows: data[rows].to_list()),
     ("pyarrow", "Table"): _arrow_table,
     ("pyarrow", "RecordBatch"): _arrow_table,
     ("pyarrow", "Array"): _arrow_array,

@@ -21,7 +21,8 @@ from outliers.text.pages.problems import Problem
 _URL_NAMES = ("address", "link", "loc", "uri", "href", "top pages", "page", "page url")
 _TEXT_NAMES = ("content", "contents", "body", "page content", "raw content", "markdown", "document")
 _MEDIA_TYPE = re.compile(r"(text|image|application|audio|video|font)/[\w.+-]+(;.*)?")
-_SAMPLE_ROWS = 50
+_VECTOR = re.compile(r"(?:[-+\d\s.,;eE\[\](){}]++|np\.float|nan)++", re.IGNORECASE)
+SAMPLE_ROWS = 50
 _MAX_CACHED_SHAPES = 1_000
 _MIN_PROSE_CHARACTERS = 20
 
@@ -62,7 +63,7 @@ def expected_columns(named: Columns) -> list[str]:
 
 def row_items(file: InputFile, settings: SourceSettings) -> Iterator[Item]:
     rows = read_rows(file, expect=expected_columns(settings.columns), tolerant=True)
-    sample = list(islice(rows, _SAMPLE_ROWS))
+    sample = list(islice(rows, SAMPLE_ROWS))
     known_roles = _roles_by_shape(file, sample, settings)
     # A spreadsheet has no way to leave a cell out, so there an empty text means "fetch the URL".
     blank_is_absent = table_format(file) in ("csv", "excel", "zip")
@@ -176,7 +177,7 @@ def _is_content(cells: list[Any]) -> bool:
 
 
 def _is_prose(cell: str) -> bool:
-    return " " in cell or not cell.isascii()
+    return (" " in cell or not cell.isascii()) and not _VECTOR.fullmatch(cell)
 
 
 def _is_one_url(cell: str) -> bool:
@@ -203,6 +204,15 @@ def _origin(
     if isinstance(text, str) and text and not text.isspace():
         # Only a column called "text" promises that there is no markup in it.
         return Body(text, "text/plain" if (roles.text or "").lower() == "text" else "")
+    if found := content_in(text, html, url):
+        return found
+    if url and (blank_is_absent or (text is None and html is None)):
+        return Request(url)
+    return Problem("empty", "the row has no text, HTML or URL" if not url else "no text")
+
+
+def content_in(text: Any, html: Any, url: str = "") -> Body | Problem | None:
+    """Read a cell of HTML, or a cell of text that is no string. Blank cells give None."""
     if isinstance(html, str | bytes) and html.strip():
         return Body(html, "text/html", url)
     for content in (text, html):
@@ -214,6 +224,4 @@ def _origin(
             return Body(str(content), "text/plain")
         if not is_blank(content):
             return Problem("unreadable", f"its text is a {type(content).__name__}, not a string")
-    if url and (blank_is_absent or (text is None and html is None)):
-        return Request(url)
-    return Problem("empty", "the row has no text, HTML or URL" if not url else "no text")
+    return None

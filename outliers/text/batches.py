@@ -8,17 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from outliers.text.content import Extract
-from outliers.text.document import Document, Skipped, content_of, skip_of
+from outliers.errors import OutliersError
+from outliers.phrases import listed
+from outliers.text.characters import character_shares
+from outliers.text.content import Body, Content, Extract
+from outliers.text.document import Document, Skipped, content_of, origin_of, skip_of
 from outliers.text.limits import MAX_RANKED
 from outliers.text.pages.problems import Problem
-from outliers.text.words.language import detect_language
+from outliers.text.words.language import UNKNOWN, detect_language
 from outliers.text.words.lexicon import Lexicon
 from outliers.text.words.tokens import Tokens, joined, tokenize
 
 LEAD_CHARACTERS = 2000
 _MERGED_TOKENS = 1_100_000
-_NO_WORDS = Problem("empty", "it holds no words")
+NO_WORDS = Problem("empty", "it holds no words")
 # These make up an eighth of English prose and are rare in any other, which spares the detector.
 _ENGLISH = Lexicon.of_words(
     ["the", "and", "that", "with", "this", "from", "you", "your", "which", "not", "it", "or"]
@@ -35,6 +38,7 @@ class Reading:
     title_repeats: int = 0
     """How many more times the words of the title and meta tags count."""
     keep_leads: bool = False
+    embedding_column: str | None = None
 
 
 class Page(NamedTuple):
@@ -57,6 +61,12 @@ class Batch:
     """Equal for pages with the same words in the same order."""
     leads: list[str]
     """The start of each page's text, for an encoder; empty unless asked for."""
+    characters: np.ndarray
+    """For each page, the shares of digits, markup and the like: see `characters.SHARES`."""
+    number_dumps: list[Page]
+    """Those of the skipped that hold many numbers and no word."""
+    embeddings: np.ndarray | None = None
+    """The user's own, at unit length."""
     template_tokens: Tokens | None = None
     """What was stripped from each page, once a template is."""
 
@@ -72,18 +82,32 @@ def read_batch(documents: Sequence[Document], reading: Reading) -> Batch:
         for _, content in read
     )
     english = tokens.uses_of(_ENGLISH) >= _MIN_ENGLISH_USES + _MIN_ENGLISH_SHARE * tokens.lengths
+    characters = character_shares([_as_given(document, content) for document, content in read])
     pages: list[Page] = []
+    number_dumps: list[Page] = []
     leads: list[str] = []
-    for (document, content), length, is_english in zip(read, tokens.lengths, english, strict=True):
+    columns = (read, tokens.lengths, english, characters["numbers"])
+    for (document, content), length, is_english, numbers in zip(*columns, strict=True):
         if not length:
-            skipped.append(skip_of(document, _NO_WORDS))
+            skipped.append(skip_of(document, NO_WORDS))
+            if numbers:
+                number_dumps.append(page_of(document, content.title, UNKNOWN))
             continue
         language = "en" if is_english else detect_language(content.raw_text)
         pages.append(page_of(document, content.title, language))
         if reading.keep_leads:
             leads.append(content.text[:LEAD_CHARACTERS])
+    characters = characters[tokens.lengths > 0]
     tokens = replace(tokens, offsets=np.unique(tokens.offsets))
-    return Batch(pages, skipped, tokens, fingerprints_of(tokens), leads)
+    return Batch(pages, skipped, tokens, fingerprints_of(tokens), leads, characters, number_dumps)
+
+
+def _as_given(document: Document, content: Content) -> str:
+    """A row of text that turns out to be HTML is parsed, and yet it is markup to its corpus."""
+    origin = origin_of(document)
+    if isinstance(origin, Body) and isinstance(origin.data, str) and not origin.name:
+        return origin.data if origin.content_type in ("", "text/plain") else content.raw_text
+    return content.raw_text
 
 
 def page_of(document: Document, title: str, language: str) -> Page:
@@ -112,7 +136,20 @@ def _joined(parts: list[Batch]) -> Batch:
         joined([part.tokens for part in parts]),
         np.concatenate([part.fingerprints for part in parts]),
         [lead for part in parts for lead in part.leads],
+        np.concatenate([part.characters for part in parts]),
+        [page for part in parts for page in part.number_dumps],
+        joined_embeddings([part.embeddings for part in parts]),
     )
+
+
+def joined_embeddings(parts: Sequence[np.ndarray | None]) -> np.ndarray | None:
+    present = [part for part in parts if part is not None]
+    if len(sizes := sorted({part.shape[1] for part in present})) > 1:
+        raise OutliersError(
+            f"the embeddings have {listed([f'{size:,}' for size in sizes])} numbers; "
+            "use one model for all"
+        )
+    return np.concatenate(present) if present else None
 
 
 def fingerprints_of(tokens: Tokens) -> np.ndarray:

@@ -77,6 +77,12 @@ class Outputs:
         for name in ("rank", "text"):
             yield from self.printed(name, "corpus.jsonl SITE/ --crawl", "json jsonl csv")
         yield from self.printed("text", "corpus.jsonl --terms", "json jsonl csv")
+        write_jsonl("cooking.jsonl", documents[:20], group="cooking")
+        write_jsonl("finance.jsonl", documents[20:], group="finance")
+        for subject, keys in self.printed(
+            "rank --by", "group cooking.jsonl finance.jsonl", "jsonl"
+        ):
+            yield subject, [key for key in keys if key != "group"]
         yield from self.printed("rank --pairs", "corpus.jsonl", "json")
         yield from self.printed("dict show", "resumes", "json jsonl csv")
         yield from self.printed("dict list", "", "json jsonl csv")

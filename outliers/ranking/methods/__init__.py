@@ -26,6 +26,8 @@ class Method:
     """Whether templates stay, and only exact copies count once."""
     uses_encoder = False
     scores_new_texts = True
+    cleans = False
+    """Whether it flags junk and can judge by group. The paper's methods stay as printed."""
     judges_queries = False
     """Whether `filter` has a model of relevance for it. Otherwise it ranks the results."""
 
@@ -38,6 +40,7 @@ class Method:
 
 class Adaptive(Method):
     module = "adaptive.fitting"
+    cleans = True
     judges_queries = True
 
 

@@ -38,7 +38,7 @@ def sample_of(training: Training, kinds: Kinds | None) -> tuple[Sample, Terms, n
     if len(members := _members(rows)):
         pages = pages.take(heads)
         terms = count_terms(pages.tokens, analyzer)
-    embeddings = domain.encode(pages.leads) if domain.encode else None
+    embeddings = pages.embedded(domain.encode)
     known = kinds if has_vectors(analyzer) else None
     sample = Sample(
         terms, analyzer, domain.dictionary, known, embeddings, domain.example_embeddings

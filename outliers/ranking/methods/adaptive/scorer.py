@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.ranking.collection import Excerpt
+from outliers.ranking.collection import Encode, Excerpt
 from outliers.ranking.methods.adaptive.evidence import Evidence
 from outliers.ranking.methods.adaptive.model import Model
 from outliers.ranking.methods.adaptive.reasons import Reasons
 from outliers.ranking.methods.adaptive.sample import Sample
-from outliers.ranking.scorers import Clues, Encode
+from outliers.ranking.scorers import Clues
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.terms import Terms, count_terms
 
@@ -33,8 +33,8 @@ class AdaptiveScorer:
 
     def score(self, pages: Excerpt) -> np.ndarray:
         scores = []
-        for rows, terms in self._in_steps(pages, _SCORED_A_STEP):
-            embeddings = self.encode([pages.leads[row] for row in rows]) if self.encode else None
+        for part, terms in self._in_steps(pages, _SCORED_A_STEP):
+            embeddings = part.embedded(self.encode)
             features = self.evidence.features(self.sample.compare(terms, embeddings))
             scores.append(self.model.log_odds(self.evidence.context, features))
         return np.concatenate(scores)
@@ -43,8 +43,8 @@ class AdaptiveScorer:
         steps = self._in_steps(pages, _EXPLAINED_A_STEP)
         return [clues for _, terms in steps for clues in self.reasons.clues(terms)]
 
-    def _in_steps(self, pages: Excerpt, size: int) -> Iterator[tuple[np.ndarray, Terms]]:
+    def _in_steps(self, pages: Excerpt, size: int) -> Iterator[tuple[Excerpt, Terms]]:
         count = len(pages.tokens)
         for rows in np.split(np.arange(count), range(size, count, size)):
-            tokens = pages.tokens if len(rows) == count else pages.tokens.take(rows).compacted()
-            yield rows, count_terms(tokens, self.analyzer)
+            part = pages if len(rows) == count else pages.take(rows)
+            yield part, count_terms(part.tokens, self.analyzer)

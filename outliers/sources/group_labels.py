@@ -1,0 +1,69 @@
+"""Each page's group: the cell of a column, or the first folder of its URL or path."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import takewhile
+from typing import Any
+from urllib.parse import unquote
+
+from outliers.errors import OutliersError
+from outliers.phrases import listed, shortened
+from outliers.ranking.groups.labels import Label
+from outliers.sources.tables.rows import cell_text, find_column, folded
+from outliers.text.batches import Page
+
+SECTION = "section"
+TOP_SECTION = "/"
+
+_PATH_OF_URL = re.compile(r"\w+://[^/?#]*([^?#]*)")
+_NO_LABEL = Label("", None)
+_ABSENT = object()
+
+
+def labels_of(pages: Sequence[Page], by: str) -> list[Label]:
+    find = cache(find_column)
+
+    def cell_of(fields: Mapping[Any, Any], name: str) -> Any:
+        """`meta.source` is the key `source` in the column `meta`."""
+        keys = tuple(key for key in fields if isinstance(key, str))
+        if (column := find(keys, name)) is not None:
+            return fields[column]
+        outer, _, inner = name.partition(".")
+        nested = fields[column] if inner and (column := find(keys, outer)) else None
+        return cell_of(nested, inner) if isinstance(nested, Mapping) else _ABSENT
+
+    cells = [cell_of(page.fields or {}, by) for page in pages]
+    if any(cell is not _ABSENT for cell in cells):
+        return [_NO_LABEL if cell is _ABSENT else _label(cell) for cell in cells]
+    if folded(by) == SECTION and any(sections := _sections(pages)):
+        return [Label(section, section or None) for section in sections]
+    columns = dict.fromkeys(str(name) for page in pages for name in page.fields or ())
+    known = listed([shortened(name, 30) for name in columns], 12)
+    missing = "no URLs or paths, and no" if folded(by) == SECTION else "no"
+    advice = f"choose among {known}" if known else "give a table, or group a site by section"
+    raise OutliersError(f"the documents have {missing} column {by!r} to group by; {advice}")
+
+
+def _label(cell: Any) -> Label:
+    cell = cell.tolist() if hasattr(cell, "tolist") else cell  # NumPy's numbers and arrays.
+    if isinstance(cell, list | tuple | set | frozenset):
+        return Label(", ".join(sorted(set(filter(None, map(cell_text, cell))))), cell)
+    name = cell_text(cell)
+    return Label(name, name if isinstance(cell, str) else cell)
+
+
+def _sections(pages: Sequence[Page]) -> list[str]:
+    """Return each page's first folder, below those that all are in, such as /docs/."""
+    paths = list(map(_folders, pages))
+    levels = zip(*(path for path in paths if path is not None), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return ["" if path is None else next(iter(path[shared:]), TOP_SECTION) for path in paths]
+
+
+def _folders(page: Page) -> list[str] | None:
+    name = page.url or page.id
+    if url := _PATH_OF_URL.match(name):
+        name = url[1] or "/"
+    *folders, _ = re.split(r"[/\\]", name)
+    return [unquote(folder) for folder in folders if folder] if folders else None
