@@ -22,6 +22,8 @@ from outliers.sources.settings import (
 @dataclass(frozen=True)
 class Sources:
     settings: SourceSettings
+    max_pages: int | None = None
+    """For a command that `walks` links of its own, and does not crawl."""
 
     @property
     def fetching(self) -> FetchSettings:
@@ -64,7 +66,11 @@ _COLUMNS = {"text": "text", "html": "HTML", "url": "URLs to fetch", "id": "ids"}
 
 
 def source_options(
-    *, crawls: bool = True, columns: Iterable[str] = tuple(_COLUMNS), cache: Cache = "trusted"
+    *,
+    crawls: bool = True,
+    walks: bool = False,
+    columns: Iterable[str] = tuple(_COLUMNS),
+    cache: Cache = "trusted",
 ) -> Option:
     """Add the crawl, column and fetching options, and hand the command `sources: Sources`."""
     column_options = [
@@ -74,7 +80,7 @@ def source_options(
         for role in columns
     ]
     options = [*(_CRAWL_OPTIONS if crawls else ()), *column_options, fetch_options(cache)]
-    return bundle("sources", options, _take_sources)
+    return bundle("sources", options, _take_walk if walks else _take_sources)
 
 
 def _take_sources(given: Given) -> Sources:
@@ -86,6 +92,13 @@ def _take_sources(given: Given) -> Sources:
         remark=remark,
     )
     return Sources(settings)
+
+
+def _take_walk(given: Given) -> Sources:
+    max_pages = None if given["crawl"] else given["max_pages"]
+    if max_pages:
+        given["max_pages"] = None
+    return replace(_take_sources(given), max_pages=max_pages)
 
 
 def _take_crawl(given: Given) -> CrawlSettings | None:

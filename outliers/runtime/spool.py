@@ -1,5 +1,6 @@
 """Fetch documents once, and go through them as often as needed."""
 
+import os
 import pickle
 import tempfile
 import weakref
@@ -16,8 +17,14 @@ class Spool:
         weakref.finalize(self, self._file.close)
         self._places: dict[str, int] = {}
         for document in documents:
-            self._places[document.id] = self._file.tell()
-            pickle.dump(document, self._file)
+            self.add(document)
+
+    def add(self, document: Document) -> None:
+        self._places[document.id] = self._file.seek(0, os.SEEK_END)
+        pickle.dump(document, self._file)
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._places
 
     @property
     def ids(self) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
-from outliers.sources.http import Fetcher, FetchSettings
+from outliers.sources.http import Fetcher, FetchSettings, Reply
 from outliers.sources.http.messages import Render
 from outliers.sources.items import Item, document_of, request_of, with_unique_ids
 from outliers.sources.opening import Source
@@ -25,6 +25,10 @@ class Documents:
         if not distinct:
             raise OutliersError("no source was given; name a list, a folder, a file or a URL")
         self.sources = [Source(name, alone=len(distinct) == 1) for name in distinct]
+        for source in self.sources:
+            is_table = source.kind == "table"
+            if is_table and source.file and settings.is_page and settings.is_page(source.file):
+                source.kind = "document"
         self.settings = replace(settings, remark=self._remark_once)
         self._remark = settings.remark
         self._said: set[str] = set()
@@ -32,9 +36,13 @@ class Documents:
             raise OutliersError("a crawl needs the URL of a start page as its source")
 
     def __iter__(self) -> Iterator[Document]:
+        for item, reply in self.fetched():
+            yield document_of(item, reply)
+
+    def fetched(self) -> Iterator[tuple[Item, Reply | None]]:
+        """Yield what each document is made of, for a caller that goes on to its links."""
         with Fetcher(self.settings.fetching) as fetcher:
-            for item, reply in fetcher.fetch_each(self._items(fetcher), request_of):
-                yield document_of(item, reply)
+            yield from fetcher.fetch_each(self._items(fetcher), request_of)
 
     def _items(self, fetcher: Fetcher) -> Iterator[Item]:
         """Yield each input under its final id. Only sitemaps and crawls use the fetcher."""

@@ -7,6 +7,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from outliers.sources.http import FetchSettings
+from outliers.sources.inputs import InputFile
 
 MAX_CRAWLED_PAGES = 5_000
 
@@ -69,5 +70,7 @@ class SourceSettings:
     crawl: CrawlSettings | None = None
     scope: Scope = Scope()
     columns: Columns = Columns()
+    is_page: Callable[[InputFile], bool] | None = None
+    """Tells a file that looks like a table and is one page, such as an API's saved reply."""
     remark: Callable[[str], None] = say_nothing
     """Hears what was guessed or left out, such as the column that was taken for the text."""
