@@ -17,18 +17,20 @@ _SECTIONS = {
     "Fetching": "--timeout --max-size --retries --per-host --delay --user-agent --header --cookies "
     "--proxy --offline --refresh --no-cache --ignore-robots --allow-private",
 }
-_SECTION_OF = {flag: name for name, flags in _SECTIONS.items() for flag in flags.split()}
 _OWN = "Options"
 _FLAG_WIDTH = 22
 
 
 class SectionedCommand(click.Command):
+    sections = _SECTIONS
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {name: [] for name in (_OWN, *_SECTIONS)}
+        section_of = {flag: name for name, flags in self.sections.items() for flag in flags.split()}
+        sections: dict[str, list[tuple[str, str]]] = {name: [] for name in (_OWN, *self.sections)}
         for option in self.get_params(ctx):
             if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
                 flags, text = record
-                section = _SECTION_OF.get(option.opts[0], _OWN)
+                section = section_of.get(option.opts[0], _OWN)
                 sections[section].append((flags.ljust(_FLAG_WIDTH) if text else flags, text))
         for name, records in sections.items():
             if records:

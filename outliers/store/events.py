@@ -17,9 +17,11 @@ MAX_HELD_EVENTS = 50
 """A noisy page is held back at every visit, so only its latest such entries stay."""
 
 _ENTRIES = (
-    "SELECT events.id, time, watch, pages.url, selector, version, kind, summary, alert, differences"
+    "SELECT events.id, time, watch, pages.url, selector, version, kind, summary, alert,"
+    " differences, name"
     " FROM events JOIN pages ON pages.id = page JOIN watches ON watches.id = watch"
 )
+_WAITING = f"{_ENTRIES} JOIN outbox ON event = events.id WHERE target = ?"
 
 
 class Events:
@@ -71,14 +73,43 @@ class Outbox:
 
     def add(self, event: int, targets: Iterable[str], *, from_run: bool) -> None:
         for target in targets:
-            self._run("INSERT OR IGNORE INTO outbox VALUES (?, ?, ?)", (target, event, from_run))
+            self._run(
+                "INSERT OR IGNORE INTO outbox (target, event, from_run) VALUES (?, ?, ?)",
+                (target, event, from_run),
+            )
 
     def counts(self) -> dict[str, int]:
         return dict(self._run("SELECT target, count(*) FROM outbox GROUP BY target"))
 
     def waiting(self, target: str, limit: int = -1) -> list[LoggedEvent]:
-        query = f"{_ENTRIES} JOIN outbox ON event = events.id WHERE target = ? ORDER BY event"
-        return list(_entries(self._run(f"{query} LIMIT ?", (target, limit))))
+        """Return the alerts that the target has not refused, oldest first."""
+        query = f"{_WAITING} AND NOT refusals ORDER BY event LIMIT ?"
+        return list(_entries(self._run(query, (target, limit))))
+
+    def to_retry(self, target: str, now: float) -> list[LoggedEvent]:
+        query = f"{_WAITING} AND refusals AND retry_at <= ? ORDER BY event"
+        return list(_entries(self._run(query, (target, now))))
+
+    def undelivered(self) -> dict[int, int]:
+        """Return how many alerts of each watch some notification URL has yet to take."""
+        rows = self._run(
+            "SELECT watch, count(DISTINCT event) FROM outbox JOIN events ON events.id = event"
+            " JOIN pages ON pages.id = page WHERE target != ? GROUP BY watch",
+            [TERMINAL],
+        )
+        return dict(rows)
+
+    def refusals(self, target: str, event: int) -> int:
+        query = "SELECT coalesce(max(refusals), 0) FROM outbox WHERE target = ? AND event = ?"
+        return self._run(query, (target, event)).fetchone()[0]
+
+    def set_aside(self, target: str, event: int, until: float) -> None:
+        """Keep a refused alert out of the others' way."""
+        self._run(
+            "UPDATE outbox SET refusals = refusals + 1, retry_at = ?"
+            " WHERE target = ? AND event = ?",
+            (until, target, event),
+        )
 
     def mark_delivered(self, target: str, entries: Iterable[LoggedEvent]) -> None:
         for entry in entries:
@@ -105,9 +136,10 @@ def _differences(event: Event) -> bytes:
 
 
 def _entries(rows: Iterable[tuple]) -> Iterator[LoggedEvent]:
-    for number, time, watch, url, selector, version, kind, summary, alert, differences in rows:
+    for *where, version, kind, summary, alert, differences, name in rows:
+        number, time, watch, url, selector = where
         found = unpacked_json(differences)
         edits = tuple(Edit(**edit) for edit in found["edits"])
         held = tuple(Held(**one) for one in found["held"])
         event = Event(kind, summary, bool(alert), edits, held)
-        yield LoggedEvent(number, time, watch, url, selector, event, version)
+        yield LoggedEvent(number, time, watch, url, selector, event, version, name)

@@ -1,4 +1,4 @@
-"""Each page's visits and stored versions."""
+"""Each page's visits, stored versions and prices."""
 
 import sqlite3
 import zlib
@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from outliers.errors import OutliersError
 from outliers.store.database import detecting_damage, transaction
-from outliers.watching.records import DAY, Copy, StoredVersion, VisitRecord
+from outliers.watching.changes.offers import Price
+from outliers.watching.records import DAY, Copy, PricePoint, StoredVersion, VisitRecord
 
 MAX_VISIT_AGE = 400 * DAY
 """Only `watch stats` looks further back than a day, and this shows it a whole year."""
@@ -85,6 +86,31 @@ class Versions:
                 freed += self._run(query, [version]).fetchone()[0]
                 self._run("DELETE FROM versions WHERE id = ?", [version])
         return freed
+
+
+class Prices:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._run = connection.execute
+
+    def add(self, page: int, point: PricePoint) -> None:
+        row = (page, point.time, *point.price, point.alerted)
+        self._run("INSERT INTO prices VALUES (NULL, ?, ?, ?, ?, ?)", row)
+
+    def of(self, page: int) -> list[PricePoint]:
+        query = "SELECT time, amount, text, alerted FROM prices WHERE page = ? ORDER BY id"
+        rows = self._run(query, [page])
+        return [PricePoint(time, Price(*price), bool(alerted)) for time, *price, alerted in rows]
+
+    def since_alert(self, page: int) -> list[Price]:
+        """Return the prices from the last one that met a condition, oldest first."""
+        query = (
+            "SELECT amount, text FROM prices WHERE page = :page AND id >="
+            " (SELECT coalesce(max(id), 0) FROM prices WHERE page = :page AND alerted) ORDER BY id"
+        )
+        return [Price(*row) for row in self._run(query, {"page": page})]
+
+    def forget(self, page: int) -> None:
+        self._run("DELETE FROM prices WHERE page = ?", [page])
 
 
 @detecting_damage()

@@ -31,6 +31,10 @@ class Learned:
         """Make the next request for a page unconditional."""
         self._run("UPDATE readings SET headers = ? WHERE page = ?", (packed_json({}), page))
 
+    def forget_digest(self, page: int) -> None:
+        """Have the next body judged, even if its bytes are the last one's."""
+        self._run("UPDATE readings SET digest = '' WHERE page = ?", [page])
+
     def schedule_state(self, page: int) -> tuple[Health, RateEstimate]:
         row = self._run("SELECT health, rhythm FROM habits WHERE page = ?", [page]).fetchone()
         if row is None:
@@ -52,7 +56,7 @@ class Learned:
         return self._run(
             "SELECT coalesce(gap, usual_gap), least_gap, greatest_gap"
             " FROM pages JOIN watches ON watches.id = watch LEFT JOIN habits ON page = pages.id"
-            " WHERE +due IS NOT NULL"  # In the table's order, which is faster than the index's.
+            " WHERE +due IS NOT NULL AND NOT paused"  # The table's order beats the index's.
         )
 
     def calendar(self, host: str) -> list[list[float]] | None:

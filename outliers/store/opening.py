@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from outliers.files import PathLike
+from outliers.store.cookie_jars import CookieJars
 from outliers.store.database import check_version, connected, store_path, transaction
 from outliers.store.events import Events, Outbox
-from outliers.store.history import Versions, Visits
+from outliers.store.history import Prices, Versions, Visits
 from outliers.store.learned import Learned
 from outliers.store.schema import version_of
 from outliers.store.watches import StoredPages, Watches
@@ -23,6 +24,8 @@ class Store:
         self.learned = Learned(connection)
         self.visits = Visits(connection)
         self.versions = Versions(connection)
+        self.prices = Prices(connection)
+        self.cookie_jars = CookieJars(connection)
         self.events = Events(connection)
         self.outbox = Outbox(connection)
 

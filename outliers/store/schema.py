@@ -113,7 +113,50 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_by_event ON outbox (event)
 """
 
-MIGRATIONS = {1: _FIRST_TABLES}
+# One page may now have several watches with the same selector, so their table is built anew.
+_NAMES_PRICES_AND_COOKIES = """
+CREATE TABLE named_watches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    url TEXT NOT NULL,
+    selector TEXT NOT NULL,
+    is_site INTEGER NOT NULL,
+    usual_gap REAL NOT NULL,
+    least_gap REAL NOT NULL,
+    greatest_gap REAL NOT NULL,
+    rules BLOB NOT NULL,
+    links_moved INTEGER NOT NULL DEFAULT 0,
+    name TEXT NOT NULL DEFAULT '' COLLATE NOCASE,
+    paused INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO named_watches
+SELECT id, url, selector, is_site, usual_gap, least_gap, greatest_gap, rules, links_moved, '', 0
+FROM watches;
+DELETE FROM sqlite_sequence WHERE name = 'named_watches';
+UPDATE sqlite_sequence SET name = 'named_watches' WHERE name = 'watches';
+DROP TABLE watches;
+ALTER TABLE named_watches RENAME TO watches;
+CREATE INDEX watches_by_url ON watches (url);
+CREATE UNIQUE INDEX watches_by_name ON watches (name) WHERE name != '';
+CREATE INDEX watches_with_moved_links ON watches (id) WHERE links_moved;
+CREATE INDEX paused_watches ON watches (id) WHERE paused;
+
+ALTER TABLE outbox ADD COLUMN refusals INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE outbox ADD COLUMN retry_at REAL NOT NULL DEFAULT 0;
+
+CREATE TABLE prices (
+    id INTEGER PRIMARY KEY,
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    time REAL NOT NULL,
+    amount REAL NOT NULL,
+    text TEXT NOT NULL,
+    alerted INTEGER NOT NULL
+);
+CREATE INDEX prices_by_page ON prices (page);
+
+CREATE TABLE cookie_jars (key TEXT PRIMARY KEY, seed TEXT NOT NULL, cookies BLOB NOT NULL)
+"""
+
+MIGRATIONS = {1: _FIRST_TABLES, 2: _NAMES_PRICES_AND_COOKIES}
 
 
 def migrate(connection: sqlite3.Connection) -> None:

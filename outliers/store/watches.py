@@ -2,14 +2,18 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from functools import lru_cache
 from itertools import groupby
 
 from outliers.store.database import packed_json, unpacked_json
-from outliers.watching.records import Intervals, Watch, WatchedPage, WatchRules, Window
+from outliers.watching.records import Conditions, Intervals, Watch, WatchedPage, WatchRules, Window
 
-_RULES = "selector, usual_gap, least_gap, greatest_gap, rules"
+_RULES = "selector, usual_gap, least_gap, greatest_gap, name, paused, rules"
+_NOT_PAUSED = (
+    "pages.id NOT IN"
+    " (SELECT pages.id FROM watches CROSS JOIN pages ON watch = watches.id WHERE paused)"
+)
 _PAGES = f"SELECT {', '.join(WatchedPage._fields)} FROM pages"
 
 
@@ -23,6 +27,15 @@ class Watches:
     def at(self, url: str) -> list[Watch]:
         return list(self._where("url = ?", url))
 
+    def named(self, name: str) -> Watch | None:
+        return next(self._where("name = ? AND name != ''", name), None)
+
+    def all(self) -> list[Watch]:
+        return list(self._where("1"))
+
+    def count(self) -> int:
+        return self._run("SELECT count(*) FROM watches").fetchone()[0]
+
     def with_pages(self) -> Iterator[tuple[Watch, list[WatchedPage]]]:
         """Yield each watch with its pages, holding no more than one site in memory."""
         columns = ", ".join(f"pages.{name}" for name in WatchedPage._fields)
@@ -30,15 +43,15 @@ class Watches:
             f"SELECT watches.id, watches.url, {_RULES}, {columns}"
             " FROM watches CROSS JOIN pages ON watch = watches.id ORDER BY watches.id"
         )
-        for (watch, url, *rules), group in groupby(rows, key=lambda row: row[:7]):
+        for (watch, url, *rules), group in groupby(rows, key=lambda row: row[:9]):
             yield (
                 Watch(watch, url, _rules_from(*rules)),
-                sorted(WatchedPage._make(row[7:]) for row in group),
+                sorted(WatchedPage._make(row[9:]) for row in group),
             )
 
     def add(self, url: str, rules: WatchRules) -> Watch:
         watch = self._run(
-            f"INSERT INTO watches (url, is_site, {_RULES}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO watches (url, is_site, {_RULES}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (url, rules.window is not None, *_row_of(rules)),
         ).lastrowid
         assert watch is not None
@@ -48,12 +61,17 @@ class Watches:
         columns = _RULES.replace(",", " = ?,")
         self._run(f"UPDATE watches SET {columns} = ? WHERE id = ?", (*_row_of(rules), watch))
 
+    def move(self, watch: int, url: str) -> None:
+        """Give the watch of one page another address."""
+        self._run("UPDATE watches SET url = ? WHERE id = ?", (url, watch))
+        self._run("UPDATE pages SET url = ?, final_url = NULL WHERE watch = ?", (url, watch))
+
     def remove(self, watch: int) -> None:
         """Delete a watch with all of its pages, versions and events."""
         self._run("DELETE FROM watches WHERE id = ?", [watch])
 
     def with_moved_links(self) -> list[Watch]:
-        return list(self._where("links_moved"))
+        return list(self._where("links_moved AND NOT paused"))
 
     def set_links_moved(self, watch: int, moved: bool) -> None:
         self._run("UPDATE watches SET links_moved = ? WHERE id = ?", (moved, watch))
@@ -92,7 +110,7 @@ class StoredPages:
 
     def due(self, by: float) -> list[int]:
         """Return the ids of the pages to visit, the longest overdue first, from the index alone."""
-        query = "SELECT id FROM pages WHERE due <= ? ORDER BY due"
+        query = f"SELECT id FROM pages WHERE due <= ? AND {_NOT_PAUSED} ORDER BY due"
         return [page for (page,) in self._run(query, [by])]
 
     def nearly_due(self, now: float, seconds: float, share: float) -> list[int]:
@@ -100,13 +118,14 @@ class StoredPages:
         rows = self._run(
             "SELECT pages.id FROM pages JOIN watches ON watches.id = watch"
             " WHERE due > :now AND due <= :now + :seconds"
-            " AND due <= :now + :share * least_gap ORDER BY due",
+            " AND due <= :now + :share * least_gap AND NOT paused ORDER BY due",
             {"now": now, "seconds": seconds, "share": share},
         )
         return [page for (page,) in rows]
 
     def next_due(self) -> float | None:
-        return self._run("SELECT min(due) FROM pages WHERE due IS NOT NULL").fetchone()[0]
+        query = f"SELECT min(due) FROM pages WHERE due IS NOT NULL AND {_NOT_PAUSED}"
+        return self._run(query).fetchone()[0]
 
     def add(self, watch: int, url: str, due: float) -> WatchedPage:
         page = self._run(
@@ -127,25 +146,24 @@ class StoredPages:
 
 def _row_of(rules: WatchRules) -> tuple[object, ...]:
     """What queries need has columns of its own, as SQLite before 3.38 may lack JSON."""
-    rest = {
-        "ignore": rules.ignore,
-        "window": rules.window and asdict(rules.window),
-        "headers": rules.headers,
-        "notify": rules.notify,
-    }
-    return rules.selector, *astuple(rules.intervals), packed_json(rest)
+    rest = asdict(rules)
+    selector, intervals, name, paused = map(rest.pop, ("selector", "intervals", "name", "paused"))
+    return selector, *intervals.values(), name, paused, packed_json(rest)
 
 
 @lru_cache  # The watches of one list share their rules.
 def _rules_from(
-    selector: str, usual: float, least: float, greatest: float, rest: bytes
+    selector: str, usual: float, least: float, greatest: float, name: str, paused: int, rest: bytes
 ) -> WatchRules:
     values = _with_tuples(unpacked_json(rest))
-    window = values.pop("window")
+    window, conditions = values.pop("window"), values.pop("conditions", None)
     return WatchRules(
         selector=selector,
         intervals=Intervals(usual, least, greatest),
+        name=name,
+        paused=bool(paused),
         window=window and Window(**_with_tuples(window)),
+        conditions=conditions and Conditions(**_with_tuples(conditions)),
         **values,
     )
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from outliers.text.pages.problems import ProblemStatus
 from outliers.watching.changes import Edit, Held
+from outliers.watching.changes.offers import Price
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -41,6 +42,22 @@ class Window:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Conditions:
+    """If there are any, only a change that meets one of them alerts."""
+
+    appears: tuple[str, ...] = ()
+    disappears: tuple[str, ...] = ()
+    only_additions: bool = False
+    price_below: float | None = None
+    price_drop: float | None = None
+    """A share, from 0 to 1."""
+
+    @property
+    def need_a_price(self) -> bool:
+        return bool(self.price_below or self.price_drop)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class WatchRules:
     """How a page or a site is watched."""
 
@@ -50,6 +67,21 @@ class WatchRules:
     window: Window | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     notify: tuple[str, ...] = ()
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    paused: bool = False
+    keep: tuple[str, ...] = ()
+    ignore_selectors: tuple[str, ...] = ()
+    exact: bool = False
+    checksum: bool = False
+    conditions: Conditions | None = None
+    method: str = "GET"
+    data: str = ""
+    """The body of the request."""
+    render: Literal["auto", "always"] | None = None
+    wait_for: str = ""
+    cookies: str = ""
+    """The path of a cookies.txt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +135,13 @@ class StoredVersion:
     body: bytes = field(repr=False)
 
 
+class PricePoint(NamedTuple):
+    time: float
+    price: Price
+    alerted: bool = False
+    """Whether it met one of the watch's conditions."""
+
+
 class Copy(NamedTuple):
     time: float
     content_type: str
@@ -130,6 +169,7 @@ class LoggedEvent:
     event: Event
     version: int | None
     """The id of the version that this visit stored."""
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

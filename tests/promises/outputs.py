@@ -135,7 +135,7 @@ class Outputs:
             self._site.pages.pop(f"/{day - 1}", None)
 
         publish(0)
-        self.run("watch add SITE/ --crawl")
+        self.run("watch add SITE/ --crawl --tag shop")
         self.run("watch run")
         for day in 1, 2, 3:
             publish(day)
@@ -144,7 +144,10 @@ class Outputs:
         yield from self.alerted("watch run", "--now")
         for name in ("list", "log", "diff", "stats"):
             yield from self.printed(f"watch {name}", "")
-        yield from self.printed("watch list", "1")
+        yield from self.printed("watch list", "1", "json csv")
+        yield from self.printed("watch log", "", "csv")
+        Path("urls.yaml").write_text("command: date")
+        yield from self.printed("watch import", "urls.yaml")
         yield from self.printed("watch vacuum", "--accuracy 1y")
 
     def dating(self):

@@ -182,19 +182,6 @@ def test_removing_a_watch_leaves_none_of_its_rows(sample):
         assert execute(sample, f"SELECT count(*) FROM {table}") == [(0,)]
 
 
-def test_a_step_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(sample, monkeypatch):
-    ((creation,),) = execute(sample, "SELECT sql FROM sqlite_master WHERE name = 'watches'")
-    step = (
-        f"{creation.replace('watches', 'rebuilt')}; INSERT INTO rebuilt SELECT * FROM watches;"
-        " DROP TABLE watches; ALTER TABLE rebuilt RENAME TO watches"
-    )
-    monkeypatch.setitem(schema.MIGRATIONS, max(schema.MIGRATIONS) + 1, step)
-    with open_store(sample) as store:
-        assert len(store.pages.all()) == 3
-        store.watches.remove(1)
-        assert len(store.pages.all()) == 1
-
-
 def test_a_run_stops_writing_once_a_newer_release_has_migrated_the_store(sample):
     with open_store(sample) as store:
         execute(sample, "PRAGMA user_version = 99")

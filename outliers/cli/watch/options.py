@@ -5,23 +5,13 @@ from datetime import UTC, datetime
 
 import click
 
-from outliers.cli.output_options import format_option, notify_option
-from outliers.watching.records import DAY, HOUR, WEEK
+from outliers.cli.output_options import output_options
+from outliers.reports.notifications import check_notify_url
+from outliers.watching.durations import ADVICE, MAX_DURATION, seconds_in
+from outliers.watching.records import DAY
+from outliers.watching.variables import expanded, unset_variables
 
-_UNITS = {
-    "s sec second": 1,
-    "m min minute": 60,
-    "h hr hour hourly": HOUR,
-    "d day daily": DAY,
-    "w wk week weekly": WEEK,
-    "mo month monthly": 30 * DAY,
-    "y yr year yearly": 365 * DAY,
-}
-_SECONDS = {name: seconds for names, seconds in _UNITS.items() for name in names.split()}
-_SECONDS |= {f"{name}s": seconds for name, seconds in _SECONDS.items() if len(name) > 1}
-_PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) *([A-Za-z]+),? *")
 _DAYS_AGO = {"today": 0, "yesterday": 1}
-_MAX_DURATION = 3650 * DAY
 
 STORE_OPTION = click.option(
     "--store",
@@ -29,28 +19,42 @@ STORE_OPTION = click.option(
     metavar="FILE",
     help="The store to use.  [default: $OUTLIERS_STORE, else one in your data folder]",
 )
-NOTIFY_OPTION = notify_option("Send alerts to")
-FORMAT_OPTION = format_option("table", "json")
+OUTPUT_OPTIONS = output_options("table", "json")
+NAMES_ARGUMENT = click.argument("names", nargs=-1, metavar="[NAME]...")
+TAG_OPTION = click.option(
+    "--tag", "tags", multiple=True, metavar="TAG", help="Take the watches with this tag."
+)
 
 
-def seconds_in(text: str) -> float | None:
-    """Read "90m", "1.5 hours", "1d 12h" or "daily"."""
-    text = " ".join(text.split())
-    parts = _PART.findall(text)
-    if not parts or _PART.sub("", text):
-        return _SECONDS.get(text.lower()) if len(text) > 2 else None
-    # A capital M is a month to some and a minute to others.
-    if any(unit == "M" or unit.lower() not in _SECONDS for _, unit in parts):
-        return None
-    return sum(float(number.replace(",", ".")) * _SECONDS[unit.lower()] for number, unit in parts)
+def check_target(url: str) -> None:
+    """An address in a variable that is set only where the watch runs cannot be checked here."""
+    if not unset_variables(url):
+        check_notify_url(expanded(url))
+
+
+def _checked_targets(
+    ctx: click.Context, option: click.Parameter, urls: tuple[str, ...]
+) -> tuple[str, ...]:
+    for url in urls:
+        check_target(url)
+    return tuple(dict.fromkeys(urls))
+
+
+NOTIFY_OPTION = click.option(
+    "--notify",
+    multiple=True,
+    callback=_checked_targets,
+    metavar="URL",
+    help="Send alerts to this webhook or Apprise URL. May be repeated.",
+)
 
 
 def duration(ctx: click.Context, option: click.Parameter, given: str | None) -> float | None:
     if given is None:
         return None
     seconds = seconds_in(given)
-    if seconds is None or not 1 <= seconds <= _MAX_DURATION:
-        raise click.BadParameter("write it with a unit, like 30m, 6h, 2d or 1mo, from 1s to 10y.")
+    if seconds is None or not 1 <= seconds <= MAX_DURATION:
+        raise click.BadParameter(f"{ADVICE}.")
     return seconds
 
 

@@ -4,65 +4,87 @@ import time
 
 import click
 
-from outliers.cli.output_options import REPORT_OPTION
-from outliers.cli.watch.options import FORMAT_OPTION, STORE_OPTION, time_from
+from outliers.cli.output_options import REPORT_OPTION, output_options
+from outliers.cli.watch.options import (
+    NAMES_ARGUMENT,
+    OUTPUT_OPTIONS,
+    STORE_OPTION,
+    TAG_OPTION,
+    time_from,
+)
 from outliers.errors import OutliersError
 from outliers.files import require_apart
 from outliers.jobs.watch.names import each_once, require_pages
 from outliers.jobs.watch.records import Pick, analysis_of, diff_of, pairs_to_compare
+from outliers.jobs.watch.review import reviews_of
 from outliers.phrases import counted
-from outliers.reports.data import print_json
 from outliers.reports.terminal import remark
-from outliers.reports.watch.events import entry_data, print_entries
+from outliers.reports.watch.events import print_count, print_entries, print_entry_data
 from outliers.reports.watch.statistics import print_analysis
 from outliers.store.opening import Store, open_store
 from outliers.watching.records import WatchedPage, moment
 
 _LOG_ROWS = 50
 _MAX_DIFFS = 20
-_NAMES = click.argument("names", nargs=-1, metavar="[URL|ID]...")
 _SINCE = click.option(
     "--since", metavar="TIME", help="Leave out what is older: a date, or an age such as 7d."
 )
 
 
 @click.command()
-@_NAMES
+@NAMES_ARGUMENT
+@TAG_OPTION
 @click.option("--alerts", is_flag=True, help="Leave out what raised no alert.")
 @_SINCE
 @click.option("--all", "every_row", is_flag=True, help=f"Show every row, not the last {_LOG_ROWS}.")
-@FORMAT_OPTION
+@REPORT_OPTION
+@output_options("table", "json", "csv")
 @STORE_OPTION
 def log(
     names: tuple[str, ...],
+    tags: tuple[str, ...],
     alerts: bool,
     since: str | None,
     every_row: bool,
+    report: str | None,
     form: str,
     store_file: str | None,
 ) -> None:
     """Show the events, and what was held back as noise and why.
 
     \b
-    Example:
+    Examples:
       outliers watch log https://example.org/terms --since 7d
+      outliers watch log --since 7d --report week.html
     """
-    limit = None if every_row or form == "json" else _LOG_ROWS + 1
+    limit = None if every_row or form != "table" else _LOG_ROWS + 1
+    start = _start(since)
     with open_store(store_file) as store:
-        pages = [page.id for page in require_pages(store, names)] if names else None
-        entries = store.events.latest(pages, since=_start(since), alerts_only=alerts, limit=limit)
-    if form == "json":
-        print_json({"events": [entry_data(entry) for entry in entries]})
+        chosen = require_pages(store, names, tags) if names or tags else None
+        pages = [page.id for page in chosen] if chosen else None
+        entries = store.events.latest(pages, since=start, alerts_only=alerts, limit=limit)
+        if report:
+            from outliers.reports.watch.review_page import write_review_page
+
+            require_apart(report, [store.path])
+            whole = store.events.latest(pages, since=start, alerts_only=alerts, limit=None)
+            reviews = reviews_of(store, chosen or store.pages.all(), whole, start)
+            write_review_page(reviews, start, time.time(), report)
+    if form != "table":
+        print_entry_data(entries, form)
     elif not entries:
         remark("The log holds nothing of that kind yet.")
     else:
-        print_entries(entries[-_LOG_ROWS:] if limit else entries, with_held=not alerts)
+        shown = entries[-_LOG_ROWS:] if limit else entries
+        print_entries(shown, with_held=not alerts)
+        print_count(shown)
         if len(entries) == limit:
             remark(f"These are the last {_LOG_ROWS}; --all shows the earlier ones.")
 
 
 @click.command()
-@_NAMES
+@NAMES_ARGUMENT
+@TAG_OPTION
 @click.option(
     "--from",
     "older",
@@ -71,10 +93,11 @@ def log(
 )
 @click.option("--to", "newer", metavar="N|TIME", help="Likewise.  [default: the newest]")
 @REPORT_OPTION
-@FORMAT_OPTION
+@OUTPUT_OPTIONS
 @STORE_OPTION
 def diff(
     names: tuple[str, ...],
+    tags: tuple[str, ...],
     older: str | None,
     newer: str | None,
     report: str | None,
@@ -94,7 +117,7 @@ def diff(
     with open_store(store_file) as store:
         if report:
             require_apart(report, [store.path])
-        pairs = pairs_to_compare(store, _pages(store, names), _pick(older), _pick(newer))
+        pairs = pairs_to_compare(store, _pages(store, names, tags), _pick(older), _pick(newer))
         diffs = [diff_of(store, pair) for pair in pairs[:_MAX_DIFFS]]
     if report:
         write_diff_page(diffs, report)
@@ -107,13 +130,19 @@ def diff(
 
 
 @click.command()
-@_NAMES
+@NAMES_ARGUMENT
+@TAG_OPTION
 @_SINCE
 @REPORT_OPTION
-@FORMAT_OPTION
+@OUTPUT_OPTIONS
 @STORE_OPTION
 def stats(
-    names: tuple[str, ...], since: str | None, report: str | None, form: str, store_file: str | None
+    names: tuple[str, ...],
+    tags: tuple[str, ...],
+    since: str | None,
+    report: str | None,
+    form: str,
+    store_file: str | None,
 ) -> None:
     """Analyse how pages come, change and go.
 
@@ -125,7 +154,7 @@ def stats(
     with open_store(store_file) as store:
         if report:
             require_apart(report, [store.path])
-        analysis = analysis_of(store, _pages(store, names), _start(since))
+        analysis = analysis_of(store, _pages(store, names, tags), _start(since))
     if analysis is None:
         period = f"since {since}" if since else "yet"
         raise OutliersError(f"no watched page has been read {period}; see `outliers watch run`")
@@ -136,8 +165,10 @@ def stats(
     print_analysis(analysis, form)
 
 
-def _pages(store: Store, names: tuple[str, ...]) -> list[WatchedPage]:
-    return each_once(store, require_pages(store, names) if names else store.pages.all())
+def _pages(store: Store, names: tuple[str, ...], tags: tuple[str, ...]) -> list[WatchedPage]:
+    return each_once(
+        store, require_pages(store, names, tags) if names or tags else store.pages.all()
+    )
 
 
 def _start(since: str | None) -> float:

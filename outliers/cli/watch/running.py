@@ -1,22 +1,42 @@
 """`outliers watch run`."""
 
+import functools
+import math
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import click
 
+from outliers.cli.bundling import Command
 from outliers.cli.fetch_options import fetch_options
 from outliers.cli.sections import SectionedCommand
-from outliers.cli.watch.options import FORMAT_OPTION, NOTIFY_OPTION, STORE_OPTION
+from outliers.cli.watch.options import (
+    NAMES_ARGUMENT,
+    NOTIFY_OPTION,
+    OUTPUT_OPTIONS,
+    STORE_OPTION,
+    TAG_OPTION,
+)
 from outliers.errors import OutliersError
+from outliers.jobs.watch.delivery import Courier, Trouble
 from outliers.jobs.watch.names import require_pages
-from outliers.jobs.watch.runs import Run, RunSettings, send_alerts, visit_due
+from outliers.jobs.watch.records import by_watch
+from outliers.jobs.watch.runs import Run, RunSettings, visit_due
 from outliers.phrases import counted
-from outliers.reports import notifications
 from outliers.reports.data import to_json
 from outliers.reports.terminal import remark, with_progress
-from outliers.reports.watch.events import clock_time, entry_data, notification_of, print_entries
+from outliers.reports.watch.channel import AlertChannel
+from outliers.reports.watch.events import (
+    clock_time,
+    entry_data,
+    entry_name,
+    print_count,
+    print_entries,
+)
 from outliers.sources.http import Fetcher, FetchSettings
 from outliers.store.database import run_lock, translating_errors
 from outliers.store.events import TERMINAL
@@ -27,10 +47,32 @@ LOCK_TIMEOUT = 20  # seconds
 
 _MAX_SLEEP = 15  # So that a watch that is added meanwhile has its first visit soon.
 _RETRY_PAUSE = 60
+# During a run, alerts gather for a moment, and for longer while more keep coming.
+_MIN_GATHERING, _MAX_GATHERING = 1.0, 10.0
+
+
+def _settled_last(command: Command) -> Command:
+    """With -o, an alert counts as printed only once the file is in place."""
+
+    @functools.wraps(command)
+    def settled(**given: Any) -> Any:
+        in_file: list[LoggedEvent] | None = None if given["output"] in (None, "-") else []
+        if given["forever"] and in_file is not None:
+            raise click.UsageError(
+                "-o is written when a run ends, so it does not go with --forever."
+            )
+        code = command(in_file=in_file, **given)
+        if in_file:
+            with open_store(given["store_file"]) as store, store.transaction():
+                store.outbox.mark_delivered(TERMINAL, in_file)
+        return code
+
+    return settled
 
 
 @click.command(cls=SectionedCommand)
-@click.argument("names", nargs=-1, metavar="[URL|ID]...")
+@NAMES_ARGUMENT
+@TAG_OPTION
 @click.option("--now", "every_page", is_flag=True, help="Visit every page now, due or not.")
 @click.option("--forever", is_flag=True, help="Stay, and visit each page when it falls due.")
 @click.option(
@@ -41,11 +83,13 @@ _RETRY_PAUSE = 60
 )
 @NOTIFY_OPTION
 @click.option("--strict", is_flag=True, help="Exit 1 after an alert or a failed notification.")
-@FORMAT_OPTION
+@_settled_last
+@OUTPUT_OPTIONS
 @STORE_OPTION
 @fetch_options("none")  # The store holds each page's validators, and every visit asks the server.
 def run(
     names: tuple[str, ...],
+    tags: tuple[str, ...],
     every_page: bool,
     forever: bool,
     budget: int | None,
@@ -54,10 +98,11 @@ def run(
     form: str,
     store_file: str | None,
     fetching: FetchSettings,
+    in_file: list[LoggedEvent] | None,
 ) -> None:
     """Visit the pages that are due, and print the alerts.
 
-    Pages that are named are visited too, due or not. An ID is a watch's number in `watch list`.
+    Watches that are named are visited too, due or not. A NAME is a watch's name, URL or id.
 
     \b
     Examples:
@@ -71,43 +116,97 @@ def run(
         progress=lambda items, total: with_progress(items, "Visiting", total),
     )
     with open_store(store_file, create=forever) as store, Fetcher(fetching) as fetcher:
-        chosen = store.pages.all() if every_page and not names else require_pages(store, names)
-        if not forever and store.pages.next_due() is None:
+        is_all = every_page and not (names or tags)
+        chosen = store.pages.all() if is_all else require_pages(store, names, tags)
+        if not forever and not store.watches.count():
             raise OutliersError(
                 f"nothing is watched in {store.path}; start with `outliers watch add URL`"
             )
-        runner = _Runner(store, fetcher, settings, form, forever)
+        for watch, _ in by_watch(store, chosen if names else ()):
+            if watch.rules.paused:
+                remark(
+                    f"The watch {watch.id} is paused; `outliers watch edit {watch.id} --resume`."
+                )
+        runner = _Runner(store, fetcher, settings, _Printer(store, form, forever, in_file))
         if forever:
             runner.stay(chosen)
         elif runner.once(chosen) and strict:
             click.get_current_context().exit(1)
 
 
+class _Printer:
+    """Prints the alerts that wait for a run's own output."""
+
+    def __init__(
+        self, store: Store, form: str, forever: bool, in_file: list[LoggedEvent] | None
+    ) -> None:
+        self._store, self._form, self._in_file = store, form, in_file
+        self.forever = forever
+        self._printed: list[LoggedEvent] = []
+
+    def print_early(self, so_far: Run) -> None:
+        """One run's JSON is one document, so it has to wait."""
+        if self._in_file is None and (self.forever or self._form == "table"):
+            self._print(self._store.outbox.waiting(TERMINAL), so_far)
+
+    def finish(self, done: Run) -> int:
+        """Return how many alerts the run printed in all."""
+        self._print(self._store.outbox.waiting(TERMINAL), done)
+        printed, self._printed = self._printed, []
+        if printed and self._form == "table":
+            print_count(printed)
+            sys.stdout.flush()
+        return len(printed)
+
+    def print_nothing(self) -> None:
+        self._print([], Run())
+
+    def _print(self, alerts: list[LoggedEvent], done: Run) -> None:
+        if self._form == "json" and (alerts or not self.forever):
+            report = {"visited": done.visited, "events": [entry_data(entry) for entry in alerts]}
+            print(to_json(report, indent=None if self.forever else 2))
+        elif alerts:
+            if sys.stderr.isatty():
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)  # The progress bar's line.
+            print_entries(alerts, with_held=False)
+        sys.stdout.flush()
+        self._printed += alerts
+        if self._in_file is not None:
+            self._in_file += alerts
+        elif alerts:
+            with self._store.transaction():
+                self._store.outbox.mark_delivered(TERMINAL, alerts)
+
+
 class _Runner:
     def __init__(
-        self, store: Store, fetcher: Fetcher, settings: RunSettings, form: str, forever: bool
+        self, store: Store, fetcher: Fetcher, settings: RunSettings, printer: _Printer
     ) -> None:
-        self._settings = settings
-        self._store, self._fetcher, self._form, self._forever = store, fetcher, form, forever
-        self._failed_at: dict[str, float] = {}
+        self._store, self._fetcher, self._printer = store, fetcher, printer
+        self._settings = replace(settings, meanwhile=self._meanwhile)
+        self._courier = Courier(store, AlertChannel)
+        self._troubles: list[Trouble] = []
+        self._gathering, self._send_at = _MIN_GATHERING, 0.0
 
     def once(self, chosen: Sequence[WatchedPage]) -> bool:
         """Do what is due, and return whether there was an alert or a failed notification."""
-        with run_lock(self._store.path, LOCK_TIMEOUT) as ours:
+        store = self._store
+        with run_lock(store.path, LOCK_TIMEOUT) as ours:
             if not ours:
-                remark(f"Another run is at work on {self._store.path}, and will report for both.")
-                self._print([], Run())
+                remark(f"Another run is at work on {store.path}, and will report for both.")
+                self._printer.print_nothing()
                 return False
-            done = visit_due(self._store, self._fetcher, self._settings, chosen)
-            alerts = self._store.outbox.waiting(TERMINAL)
+            if self._settings.notify:
+                with store.transaction():
+                    store.outbox.readdress(self._settings.notify)
+            self._gathering, self._send_at = _MIN_GATHERING, time.monotonic() + _MIN_GATHERING
+            done = visit_due(store, self._fetcher, self._settings, chosen)
             # Before printing, which a closed pipe may cut short.
-            failed = self._notify()
-            if alerts or not self._forever:
-                self._print(alerts, done)
-                with self._store.transaction():
-                    self._store.outbox.mark_delivered(TERMINAL, alerts)
+            troubles, self._troubles = self._troubles + self._courier.deliver(), []
+            self._remark_on_troubles(troubles)
+            alerts = self._printer.finish(done)
         self._remark_on(done, alerts)
-        return bool(alerts or failed)
+        return bool(alerts or troubles)
 
     def stay(self, chosen: Sequence[WatchedPage]) -> None:
         remark(f"Watching the pages in {self._store.path}. Ctrl-C stops.")
@@ -117,7 +216,7 @@ class _Runner:
                 with translating_errors(self._store.path):
                     self.once(chosen)
                     chosen = ()
-                    wait = (self._store.pages.next_due() or 0) - time.time()
+                    wait = (self._store.pages.next_due() or math.inf) - time.time()
                     # Pages that are still due after a run are waiting for the budget.
                     spent = wait <= 0 and self._settings.budget
                     pause = _MAX_SLEEP if spent else min(max(wait, 1), _MAX_SLEEP)
@@ -125,41 +224,41 @@ class _Runner:
                 remark(f"outliers: {error}")
             time.sleep(pause)
 
-    def _notify(self) -> bool:
-        if self._settings.notify:
-            with self._store.transaction():
-                self._store.outbox.readdress(self._settings.notify)
-        now = time.monotonic()
-        resting = [target for target, at in self._failed_at.items() if now - at < _RETRY_PAUSE]
-        failures = send_alerts(self._store, _send, resting)
-        for target, error in failures.items():
-            self._failed_at[target] = time.monotonic()
-            waiting = counted(self._store.outbox.counts().get(target, 0), "alert")
-            remark(f"outliers: {error}; {waiting} kept for the next run")
-        return bool(failures)
+    def _meanwhile(self, so_far: Run) -> None:
+        if time.monotonic() < self._send_at:
+            return
+        waiting = self._store.outbox.counts()
+        self._troubles += self._courier.deliver()
+        with suppress(BrokenPipeError):  # The visits and notifications go on without a reader.
+            self._printer.print_early(so_far)
+        has_sent = self._store.outbox.counts() != waiting
+        self._gathering = min(1.5 * self._gathering, _MAX_GATHERING) if has_sent else _MIN_GATHERING
+        self._send_at = time.monotonic() + self._gathering
 
-    def _print(self, alerts: list[LoggedEvent], done: Run) -> None:
-        if self._form == "json":
-            report = {"visited": done.visited, "events": [entry_data(entry) for entry in alerts]}
-            print(to_json(report, indent=None if self._forever else 2))
-        elif alerts:
-            print_entries(alerts, with_held=False)
-        sys.stdout.flush()
+    def _remark_on_troubles(self, troubles: Sequence[Trouble]) -> None:
+        waiting = self._store.outbox.counts()
+        for message, target, refused in dict.fromkeys(troubles):
+            if refused:
+                remark(
+                    f"outliers: {message}; the alert for {entry_name(refused)} is set aside"
+                    " and will be tried again later"
+                )
+            elif target in waiting:
+                kept = counted(waiting[target], "alert")
+                remark(f"outliers: {message}; {kept} kept for the next run")
 
-    def _remark_on(self, done: Run, alerts: list[LoggedEvent]) -> None:
+    def _remark_on(self, done: Run, alerts: int) -> None:
         for url in sorted(done.full_sites):
-            remark(f"{url} has filled its window; --max-pages on `watch add` widens it.")
+            remark(f"{url} has filled its window; --max-pages on `watch edit` widens it.")
         # Cron mails whatever a run prints, so only a person at a terminal hears of a quiet one.
-        if self._forever or not sys.stderr.isatty():
+        if self._printer.forever or not sys.stderr.isatty():
             return
         if done.put_off:
             remark(f"The budget leaves {counted(done.put_off, 'due page')} for later.")
         due = clock_time(self._store.pages.next_due())
-        visited = f"Made {counted(done.visited, 'visit')}, with {counted(len(alerts), 'alert')}."
+        visited = f"Made {counted(done.visited, 'visit')}, with {counted(alerts, 'alert')}."
         if not done.visited:
             visited = "Nothing is due; --now visits every page anyway."
-        remark(f"{visited} The next visit is due at {due} UTC.")
-
-
-def _send(target: str, entries: list[LoggedEvent]) -> None:
-    notifications.notify(target, notification_of(entries))
+        remark(
+            f"{visited} The next visit is due at {due} UTC." if due else "Every watch is paused."
+        )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from outliers.cli.freshness_options import METRIC_OPTION
-from outliers.cli.watch.options import FORMAT_OPTION, STORE_OPTION, duration
+from outliers.cli.watch.options import OUTPUT_OPTIONS, STORE_OPTION, duration
 from outliers.reports.terminal import with_progress
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command("vacuum")
-@click.argument("names", nargs=-1, metavar="[URL|ID]...")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option(
     "--accuracy",
     metavar="DURATION",
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 )
 @METRIC_OPTION
 @click.option("--delete", is_flag=True, help="Carry the plan out. This cannot be undone.")
-@FORMAT_OPTION
+@OUTPUT_OPTIONS
 @STORE_OPTION
 def command(
     names: tuple[str, ...],

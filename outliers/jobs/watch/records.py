@@ -11,7 +11,7 @@ from outliers.phrases import counted
 from outliers.store.opening import Store
 from outliers.watching.analysis import Analysis, Track, analyse
 from outliers.watching.changes import DiffLine, Held, word_diff
-from outliers.watching.observations import snapshot_of
+from outliers.watching.narrowing import snapshot_of
 from outliers.watching.records import Watch, WatchedPage, moment
 
 _MAX_NOISY_VISITS = 5
@@ -37,6 +37,7 @@ class Diff:
     lines: Sequence[DiffLine]
     held: Sequence[Held]
     """The latest differences between the two that raised no alert."""
+    name: str = ""
 
 
 def by_watch(
@@ -97,7 +98,8 @@ def diff_of(store: Store, pair: Pair) -> Diff:
     # Each visit names only the noise that was new to it.
     held = [difference for one in between[-_MAX_NOISY_VISITS:] for difference in one.event.held]
     held = list(dict.fromkeys([*held, *(entry.event.held if entry else ())]))
-    return Diff(page.url, watch.rules.selector, (older, newer), (old.time, new.time), lines, held)
+    times, rules = (old.time, new.time), watch.rules
+    return Diff(page.url, rules.selector, (older, newer), times, lines, held, rules.name)
 
 
 def analysis_of(store: Store, pages: Sequence[WatchedPage], since: float) -> Analysis | None:

@@ -1,19 +1,17 @@
-"""A run: visit what is due, follow the sites' windows, and empty the outbox."""
+"""A run: visit what is due, and follow the sites' windows."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from outliers.errors import OutliersError
+from outliers.jobs.watch.replies import replies_as_ready
 from outliers.jobs.watch.sites import move_window
 from outliers.jobs.watch.visits import Visitor
-from outliers.sources.http import Fetcher, Request
-from outliers.store.events import TERMINAL
+from outliers.sources.http import Fetcher
 from outliers.store.opening import Store
-from outliers.watching.records import DAY, LoggedEvent, WatchedPage
+from outliers.watching.records import DAY, WatchedPage
 from outliers.watching.schedule import scale_for
-
-MAX_ALERTS_PER_MESSAGE = 15
 
 _MAX_ROUNDS = 60  # A site's first crawl takes one for each level.
 _MAX_EARLY_SECONDS = 60
@@ -27,6 +25,8 @@ class RunSettings:
     notify: Sequence[str] = ()
     clock: Callable[[], float] = time.time
     progress: Callable[[Iterable, int], Iterable] = lambda items, total: items
+    meanwhile: Callable[["Run"], None] = lambda run: None
+    """Called after each visit and while the run waits, so that alerts need not wait for it."""
 
 
 @dataclass
@@ -55,10 +55,14 @@ def visit_due(
         if not pages:
             break
         visitor = visitor or _visitor(store, fetcher, settings)
-        replies = fetcher.fetch_each(_requests(store, visitor, pages), lambda pair: pair[1])
-        for (page, _request), reply in settings.progress(replies, len(pages)):
+        errands = filter(None, map(visitor.errand, pages))
+        replies = replies_as_ready(
+            fetcher, errands, visitor.request, partial(settings.meanwhile, run)
+        )
+        for page, reply in settings.progress(replies, len(pages)):
             visitor.record(page, reply, settings.clock())
             run.visited += 1
+            settings.meanwhile(run)
     return run
 
 
@@ -67,30 +71,9 @@ def due_pages(store: Store, now: float) -> list[int]:
     return store.pages.due(now) + store.pages.nearly_due(now, _MAX_EARLY_SECONDS, _MAX_EARLY_SHARE)
 
 
-def send_alerts(
-    store: Store, send: Callable[[str, list[LoggedEvent]], None], resting: Iterable[str] = ()
-) -> dict[str, OutliersError]:
-    """Send what waits for each target, in order, and return the error of each that failed.
-
-    An alert leaves the outbox after it was sent, so a crash in between sends it twice.
-    """
-    failures = {}
-    for target in sorted(store.outbox.counts().keys() - {TERMINAL, *resting}):
-        while entries := store.outbox.waiting(target, MAX_ALERTS_PER_MESSAGE):
-            try:
-                send(target, entries)
-            except OutliersError as error:
-                failures[target] = error
-                break
-            with store.transaction():
-                store.outbox.mark_delivered(target, entries)
-    return failures
-
-
 def _visitor(store: Store, fetcher: Fetcher, settings: RunSettings) -> Visitor:
     scale = scale_for(settings.budget, store.learned.wanted_gaps()) if settings.budget else 1
-    obey = not fetcher.settings.ignore_robots
-    return Visitor(store, notify=settings.notify, scale=scale, obey_nofollow=obey)
+    return Visitor(store, notify=settings.notify, scale=scale, fetching=fetcher.settings)
 
 
 def _move_windows(store: Store, now: float, run: Run) -> None:
@@ -105,9 +88,3 @@ def _allowance(store: Store, settings: RunSettings) -> int | None:
         return None
     now = settings.clock()
     return max(settings.budget - store.visits.count(now - DAY, now), 0)
-
-
-def _requests(store: Store, visitor: Visitor, pages: list[int]) -> Iterator[tuple[int, Request]]:
-    for page in map(store.pages.get, pages):
-        if page and (watch := store.watches.get(page.watch)):
-            yield page.id, visitor.request(watch, page)

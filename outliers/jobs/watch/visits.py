@@ -1,12 +1,18 @@
 """One visit to a watched page, from the request to the transaction that records it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from outliers.errors import OutliersError
+from outliers.jobs.watch.asking import request_for
 from outliers.jobs.watch.links import current_links, is_alias, save_links
+from outliers.jobs.watch.replies import Errand
+from outliers.jobs.watch.sessions import Sessions, jar_key
 from outliers.sources.crawling import site_of, without_tracking
-from outliers.sources.http import Reply, Request
+from outliers.sources.http import FetchSettings, Reply, Request
 from outliers.sources.http.answers import Answer
+from outliers.sources.http.cookies import Cookies
 from outliers.store.events import TERMINAL
 from outliers.store.opening import Store
 from outliers.text.pages.problems import Problem, ProblemStatus
@@ -14,6 +20,7 @@ from outliers.watching import aliases, observations, schedule
 from outliers.watching.calendar import Calendar
 from outliers.watching.changes import Snapshot
 from outliers.watching.health import Health, after_problem, after_reading
+from outliers.watching.narrowing import snapshot_of
 from outliers.watching.observations import Observation
 from outliers.watching.records import Copy, Event, VisitRecord, Watch, WatchedPage
 from outliers.watching.schedule import RateEstimate
@@ -50,32 +57,54 @@ class Visitor:
     """Makes the requests of one run and records their replies."""
 
     def __init__(
-        self, store: Store, *, notify: Sequence[str], scale: float, obey_nofollow: bool
+        self, store: Store, *, notify: Sequence[str], scale: float, fetching: FetchSettings
     ) -> None:
         self._store = store
         self._notify = notify
         self._scale = scale
-        self._obey_nofollow = obey_nofollow
+        self._obey_nofollow = not fetching.ignore_robots
+        self._per_host = fetching.per_host
+        self._sessions = Sessions(store, fetching)
         self._everywhere = Calendar(None, store.learned.calendar(_EVERY_HOST))
 
-    def request(self, watch: Watch, page: WatchedPage) -> Request:
-        etag, modified = observations.validators(page, self._store.learned.reading(page.id))
-        is_start = page.url == watch.url
-        return Request(
-            page.url,
-            headers=watch.rules.headers,
-            etag=etag,
-            last_modified=modified,
-            from_public=not (is_start or page.private),
-            found_on=None if is_start else watch.url,
-        )
+    def errand(self, page_id: int) -> Errand | None:
+        """Pages that share cookies go one by one, since each reply may replace them."""
+        if not (found := self._find(page_id)):
+            return None
+        watch, page = found
+        key = jar_key(watch)
+        if self._sessions.is_logged_in(watch) or self._store.cookie_jars.get(key):
+            return Errand(page_id, key, 1)
+        return Errand(page_id, f"at {site_of(page.url)}", 2 * self._per_host)
+
+    def request(self, page_id: int) -> Request | Reply | None:
+        """Return a failed reply if the page cannot be asked for, and None if it is to be left."""
+        if not (found := self._find(page_id)) or found[0].rules.paused:
+            return None
+        watch, page = found
+        try:
+            cookies = self._sessions.cookies(watch)
+            return request_for(watch, page, self._store.learned.reading(page.id), cookies)
+        except OutliersError as error:
+            problem = Problem("unreachable", f"not asked for, since {error}")
+            return Reply(url=page.url, final_url=page.url, problem=problem)
+
+    def _find(self, page_id: int) -> tuple[Watch, WatchedPage] | None:
+        """The user may remove a watch at any moment."""
+        page = self._store.pages.get(page_id)
+        watch = page and self._store.watches.get(page.watch)
+        return (watch, page) if watch and page else None
 
     def record(self, page_id: int, reply: Reply, now: float) -> None:
         """Keep the visit, the version, the events and their alerts, all together or not at all."""
         store = self._store
-        # The user may remove a watch at any moment.
-        if not (page := store.pages.get(page_id)) or not (watch := store.watches.get(page.watch)):
+        if not (found := self._find(page_id)):
             return
+        watch, page = found
+        if reply.url != page.url:  # It was given another address meanwhile, and stays due.
+            return
+        if reply.status is not None or reply.cookies:
+            self._keep_cookies(watch, reply.cookies)
         if reply.postponed:
             store.pages.save(page._replace(due=now + watch.rules.intervals.minimum))
             return
@@ -87,6 +116,9 @@ class Visitor:
             page = page._replace(born_on=page.born_on or page.found_on)
         # Judging is the slow part, so it comes before the transaction, which blocks `watch add`.
         observation = self._observe(watch, page, reply, now)
+        is_walled = observation.problem and observation.problem.status == "wall"
+        if is_walled and not self._sessions.is_logged_in(watch):
+            self._keep_cookies(watch, ())  # A paywall may count visits in a cookie.
         if is_alias(store, watch, page, reply) or self._is_other_spelling(watch, page, observation):
             self._keep_alias(watch, page, now)
             return
@@ -94,6 +126,10 @@ class Visitor:
         with store.transaction():
             if store.pages.get(page_id):
                 self._keep(_JudgedVisit(watch, page, reply, observation, now), links)
+
+    def _keep_cookies(self, watch: Watch, cookies: Cookies) -> None:
+        with suppress(OutliersError):  # An edit made meanwhile may name a variable that we lack.
+            self._sessions.keep(watch, cookies)
 
     def _observe(self, watch: Watch, page: WatchedPage, reply: Reply, now: float) -> Observation:
         if reply.problem:
@@ -112,6 +148,7 @@ class Visitor:
             before=before,
             rules=watch.rules,
             seen=self._store.learned.fingerprints(watch.id) if watch.rules.window else (),
+            known_prices=self._store.prices.since_alert(page.id),
         )
         new = observation.snapshot
         # The title must have changed, as `/page/1` may always have been a copy of the home page.
@@ -124,7 +161,7 @@ class Visitor:
 
     def _as_last_read(self, watch: Watch, page: WatchedPage) -> Snapshot | None:
         copy = self._store.versions.latest_copy(page.id)
-        snapshot = copy and observations.snapshot_of(copy, page.url, watch.rules)
+        snapshot = copy and snapshot_of(copy, page.url, watch.rules)
         return snapshot if snapshot and not snapshot.problem else None
 
     def _is_other_spelling(self, watch: Watch, page: WatchedPage, observation: Observation) -> bool:
@@ -217,8 +254,10 @@ class Visitor:
             version = store.versions.add(visit.page.id, *_copy_of(visit.reply, visit.now))
         elif observation.snapshot:
             store.versions.save_copy(visit.page.id, *_copy_of(visit.reply, visit.now))
-        if observation.event:
-            self._log(visit, observation.event, version)
+        for event in observation.events:
+            self._log(visit, event, version)
+        for point in observation.prices:
+            store.prices.add(visit.page.id, point)
 
     def _keep_visit(self, visit: _JudgedVisit, due: float) -> None:
         page, observation, reply = visit.page, visit.observation, visit.reply

@@ -11,7 +11,7 @@ from outliers.phrases import counted
 from outliers.reports.data import print_json
 from outliers.reports.pages import write_page
 from outliers.reports.terminal import console, plain
-from outliers.reports.watch.events import clock_time, held_lines
+from outliers.reports.watch.events import clock_time, held_lines, watch_name
 from outliers.watching.changes import DiffLine, DiffPart
 from outliers.watching.records import moment
 
@@ -27,7 +27,7 @@ def print_diffs(diffs: Sequence[Diff], form: str) -> None:
     for position, diff in enumerate(diffs):
         if position:
             print()
-        _print_line([(diff.url, "bold")])
+        _print_line([(watch_name(diff.url, None, diff.name), "bold")])
         _print_line([(caption(diff), "dim")])
         for line in diff.lines:
             _print_line(_parts(line))

@@ -1,4 +1,4 @@
-"""The events of watched pages: as a log, as a run's alerts, and as a notification."""
+"""The events of watched pages: as a log, and as a run's alerts."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from time import gmtime, strftime
 from typing import Any
 
 from outliers.phrases import counted, shortened
-from outliers.reports.notifications import Level, Notification
+from outliers.reports.data import print_json, write_csv
+from outliers.reports.notifications import Level
 from outliers.reports.terminal import Column, print_table
 from outliers.watching.changes import Edit, Held
+from outliers.watching.changes.word_diffs import excerpts
 from outliers.watching.records import LoggedEvent, moment
 
 _LEVELS: dict[str, Level] = {
@@ -19,18 +21,23 @@ _LEVELS: dict[str, Level] = {
     "outage": "broken",
     "topic": "broken",
 }
-_ORDER: tuple[Level, ...] = ("ok", "info", "warning", "broken")
 _STYLES = {"ok": "green", "info": "", "warning": "yellow", "broken": "red"}
 _SHOWN_DIFFERENCES = 5
-_MAX_DETAILED_ALERTS = 3
+_CSV_COLUMNS = ("id", "time", "watch", "name", "url", "selector", "kind", "alert", "summary")
 
 
 def clock_time(time: float | None) -> str:
     return "" if time is None else strftime("%Y-%m-%d %H:%M", gmtime(time))
 
 
-def watch_name(url: str, selector: str | None) -> str:
+def watch_name(url: str, selector: str | None, name: str = "") -> str:
+    if name:
+        return f"{name} ({url})"
     return f"{url} [{selector}]" if selector else url
+
+
+def entry_name(entry: LoggedEvent) -> str:
+    return watch_name(entry.url, entry.selector, entry.name)
 
 
 def entry_data(entry: LoggedEvent) -> dict[str, Any]:
@@ -39,6 +46,7 @@ def entry_data(entry: LoggedEvent) -> dict[str, Any]:
         "id": entry.id,
         "time": moment(entry.time),
         "watch": entry.watch,
+        "name": entry.name or None,
         "url": entry.url,
         "selector": entry.selector or None,
         "kind": event.kind,
@@ -47,6 +55,14 @@ def entry_data(entry: LoggedEvent) -> dict[str, Any]:
         "edits": [asdict(edit) for edit in event.edits],
         "held": [asdict(held) for held in event.held],
     }
+
+
+def print_entry_data(entries: Sequence[LoggedEvent], form: str) -> None:
+    rows = [entry_data(entry) for entry in entries]
+    if form == "json":
+        print_json({"events": rows})
+    else:
+        write_csv(_CSV_COLUMNS, ({**row, "time": row["time"].isoformat()} for row in rows))
 
 
 def print_entries(entries: Sequence[LoggedEvent], *, with_held: bool) -> None:
@@ -59,32 +75,19 @@ def print_entries(entries: Sequence[LoggedEvent], *, with_held: bool) -> None:
         summary = (
             event.summary.partition("; ")[2] if event.kind == "held" and held else event.summary
         )
-        details = [*filter(None, [summary]), *_edit_lines(entry), *held]
-        rows += [(clock_time(entry.time), event.kind, watch_name(entry.url, entry.selector))]
+        details = [*filter(None, [summary]), *edit_lines(entry), *held]
+        rows += [(clock_time(entry.time), event.kind, entry_name(entry))]
         rows += [("", "", f"  {line}") for line in details]
-        styles += [_STYLES[_level(entry)] if event.alert else "dim"]
+        styles += [_STYLES[level_of(entry)] if event.alert else "dim"]
         styles += ["" if event.alert else "dim"] * len(details)
     columns = [Column("time (UTC)", wrap=False), Column("event", wrap=False), Column("page")]
     print_table(columns, rows, styles)
+
+
+def print_count(entries: Sequence[LoggedEvent]) -> None:
     alerts = sum(entry.event.alert for entry in entries)
     quiet = f", and {counted(len(entries) - alerts, 'event')} without one" * (alerts < len(entries))
     print(f"\n{counted(alerts, 'alert')}{quiet}.")
-
-
-def notification_of(entries: Sequence[LoggedEvent]) -> Notification:
-    if len(entries) == 1:
-        title = f"{entries[0].event.kind}: {watch_name(entries[0].url, entries[0].selector)}"
-    else:
-        kinds = Counter(entry.event.kind for entry in entries).most_common()
-        title = "Watched pages: " + ", ".join(f"{count} {kind}" for kind, count in kinds)
-    lines = []
-    for entry in entries:
-        name = watch_name(entry.url, entry.selector)
-        lines.append(f"{entry.event.kind} {name}: {shortened(entry.event.summary, 150)}")
-        if len(entries) <= _MAX_DETAILED_ALERTS:
-            lines += _edit_lines(entry)
-    level = max(map(_level, entries), key=_ORDER.index)
-    return Notification(title, lines, level, {"events": [entry_data(entry) for entry in entries]})
 
 
 def held_lines(held: Sequence[Held]) -> list[str]:
@@ -97,14 +100,15 @@ def held_lines(held: Sequence[Held]) -> list[str]:
     ]
 
 
-def _level(entry: LoggedEvent) -> Level:
+def level_of(entry: LoggedEvent) -> Level:
     return _LEVELS.get(entry.event.kind, "warning")
 
 
-def _edit_lines(entry: LoggedEvent) -> list[str]:
+def edit_lines(entry: LoggedEvent) -> list[str]:
     event = entry.event
-    if event.kind == "changed" and len(event.edits) == 1:
-        return []  # The summary has quoted it.
+    is_quoted = all(not edit.old and edit.new in event.summary for edit in event.edits)
+    if event.kind == "changed" and (len(event.edits) == 1 or is_quoted):
+        return []  # The summary has said it.
     edits = sorted(event.edits, key=lambda edit: not edit.new)
     return _first_few([f"{edit.item}: " * bool(edit.item) + _change(edit) for edit in edits])
 
@@ -113,10 +117,7 @@ def _change(difference: Edit | Held) -> str:
     old, new = difference.old, difference.new
     if not (old and new):
         return f"{'+' if new else '-'} {shortened(new or old, 140)}"
-    shared = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
-    start = old.rfind(" ", 0, max((min(len(old), len(new)) if shared is None else shared) - 25, 0))
-    old, new = (f"…{text[start + 1 :]}" if start > 0 else text for text in (old, new))
-    return f"{shortened(old, 70)} → {shortened(new, 70)}"
+    return " → ".join(excerpts(old, new, 70))
 
 
 def _first_few(lines: list[str]) -> list[str]:

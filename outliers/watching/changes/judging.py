@@ -88,8 +88,14 @@ def judge(
         return Judgement("same", "no change in the text", memory.after_quiet_visit())
     texts = {block.text for block in (*last.blocks, *new.blocks)} if ignore else set()
     ignored, remarks = ignore.apply(texts) if ignore else ({}, [])
+    changes = offer_changes(last.offer, new.offer) if last.offer and new.offer else []
+    changes = [one for one in changes if not _is_ignored(one, ignored)]
     if new.is_exact:
-        return _verdict(_compare_exactly(last, new, ignored), memory.after_quiet_visit(), remarks)
+        differences = _compare_exactly(last, new, ignored)
+        if last.is_checksum and new.is_checksum and differences.edits:
+            summary = f"the file changed: {new.text}"
+            return Judgement("changed", summary, memory, tuple(differences.edits))
+        return _verdict(differences, memory.after_quiet_visit(), remarks, changes=changes)
     if last.entries is not None and new.entries is not None:
         return _judge_feed(last, new, memory, ignored, remarks)
     differences = _compare(last, new, memory, ignored, seen)
@@ -97,8 +103,6 @@ def judge(
         line_fingerprints(last, set(differences.dropped)) if seen and differences.dropped else []
     )
     memory = memory.after_visit(differences.noise_evidence, differences.falls, dropped)
-    changes = offer_changes(last.offer, new.offer) if last.offer and new.offer else []
-    changes = [one for one in changes if not _is_ignored(one, ignored)]
     verdict = _verdict(differences, memory, remarks, changes=changes)
     return _with_topic(verdict, last, new) if differences.edits else verdict
 

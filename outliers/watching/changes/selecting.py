@@ -54,7 +54,9 @@ def _matches(root: Any, selector: str, left_out: Sequence[str]) -> list[Any]:
 
 def _leave_out(root: Any, selectors: Sequence[str]) -> set[Any]:
     usable = [compile_selector(one) for one in selectors if not is_json_path(one)]
-    found = [element for one in usable for element in one.elements(root)]
+    found: list[Any] = [
+        match for one in usable for match in one.matches(root) if owner_of(match) is match
+    ]
     gone = {inner for element in found for inner in element.iter()}
     for element in found:
         element.clear(keep_tail=True)
