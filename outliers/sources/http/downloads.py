@@ -160,6 +160,8 @@ class Download:
         download._url, download._max_bytes = self._robots_url, robots.MAX_BYTES
         while True:
             answer = download._exchange()
+            if "cookie" in self._headers():  # A site may replace its session at any request.
+                self._cookies = download._cookies
             if answer.status is None and download._redirects and not answer.retryable:
                 # A refused redirect is no verdict on the site's own address.
                 refused = answer.problem is not None and answer.problem.kind == "forbidden"
