@@ -36,13 +36,13 @@ class Documents:
             raise OutliersError("a crawl needs the URL of a start page as its source")
 
     def __iter__(self) -> Iterator[Document]:
-        for item, reply in self.fetched():
-            yield document_of(item, reply)
-
-    def fetched(self) -> Iterator[tuple[Item, Reply | None]]:
-        """Yield what each document is made of, for a caller that goes on to its links."""
         with Fetcher(self.settings.fetching) as fetcher:
-            yield from fetcher.fetch_each(self._items(fetcher), request_of)
+            for item, reply in self.fetched(fetcher):
+                yield document_of(item, reply)
+
+    def fetched(self, fetcher: Fetcher) -> Iterator[tuple[Item, Reply | None]]:
+        """Yield what each document is made of, for a caller that goes on to its links."""
+        return fetcher.fetch_each(self._items(fetcher), request_of)
 
     def _items(self, fetcher: Fetcher) -> Iterator[Item]:
         """Yield each input under its final id. Only sitemaps and crawls use the fetcher."""
