@@ -10,7 +10,7 @@ from outliers.ranking.home_pages import home_page_stand_ins
 from outliers.text.batches import Batch, Page, fingerprints_of, joined_embeddings
 from outliers.text.document import Skipped
 from outliers.text.words.arrays import offsets_of
-from outliers.text.words.copies import Sketches, near_copy_groups, sketches_of
+from outliers.text.words.copies import MinHashes, near_copy_groups, min_hashes_of
 from outliers.text.words.template import Template, learn_template
 from outliers.text.words.tokens import Tokens, joined
 
@@ -137,7 +137,7 @@ class Collection:
     def _group_near_copies(self) -> None:
         rows = self.distinct
         signatures, self.variety = map(
-            np.concatenate, zip(*self.batches.map(_sketches), strict=True)
+            np.concatenate, zip(*self.batches.map(_min_hashes), strict=True)
         )
         merged = np.arange(len(self.pages))
         merged[rows] = rows[near_copy_groups(signatures[rows])]
@@ -172,5 +172,5 @@ def _fingerprints(batch: Batch) -> np.ndarray:
     return fingerprints_of(batch.tokens)
 
 
-def _sketches(batch: Batch) -> Sketches:
-    return sketches_of(batch.tokens)
+def _min_hashes(batch: Batch) -> MinHashes:
+    return min_hashes_of(batch.tokens)

@@ -8,7 +8,7 @@ import pytest
 
 from outliers import Detector, rank
 from outliers.text.characters import character_shares
-from outliers.text.words.copies import sketches_of
+from outliers.text.words.copies import min_hashes_of
 from outliers.text.words.tokens import tokenize
 from tests.topics import EVERYDAY, WORDS, flagged_ids
 
@@ -122,5 +122,5 @@ def test_shares_lie_between_0_and_1_for_any_characters():
 @pytest.mark.parametrize("length", [40, 400, 4000])
 def test_variety_estimates_the_share_of_distinct_runs(length):
     words = random.Random(length).choices(NOUNS, k=length)
-    variety = sketches_of(tokenize([" ".join(words), " ".join(words * 4)])).variety
+    variety = min_hashes_of(tokenize([" ".join(words), " ".join(words * 4)])).variety
     assert variety == pytest.approx([1, 0.25], rel=0.35)

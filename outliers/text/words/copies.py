@@ -17,14 +17,14 @@ _PAIRS_AT_ONCE = 16_384
 _EMPTY = np.iinfo(np.uint16).max
 
 
-class Sketches(NamedTuple):
+class MinHashes(NamedTuple):
     signatures: np.ndarray
     """A row for each text, in which two texts agree as often as their wording does."""
     variety: np.ndarray
     """The share of each text's runs of words that are distinct, give or take an eighth."""
 
 
-def sketches_of(tokens: Tokens) -> Sketches:
+def min_hashes_of(tokens: Tokens) -> MinHashes:
     hashes = tokens.shingles(_SHINGLE)
     values = hashes.astype(np.uint32)
     hashes >>= np.uint64(58)
@@ -40,7 +40,7 @@ def sketches_of(tokens: Tokens) -> Sketches:
     signatures[filled < np.maximum(_MIN_FILLED_BINS, 0.6 * expected)] = _EMPTY
     # The more distinct runs fall into a bin, the lower its minimum is.
     distinct = _BINS * filled * 2.0**32 / least.reshape(-1, _BINS).sum(axis=1, dtype=float)
-    return Sketches(signatures, distinct / np.maximum(tokens.lengths - _SHINGLE + 1, 1))
+    return MinHashes(signatures, distinct / np.maximum(tokens.lengths - _SHINGLE + 1, 1))
 
 
 def near_copy_groups(signatures: np.ndarray) -> np.ndarray:
