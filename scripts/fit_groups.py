@@ -9,6 +9,7 @@ import numpy as np
 from group_tasks import ENGLISH, TUNED_ON, Row, drawn_rows
 from sklearn.linear_model import LogisticRegression
 
+from outliers import Document
 from outliers.jobs.given import Given
 from outliers.jobs.ranking import groups_of, task_of
 from outliers.ranking.groups.analysis import analyse
@@ -17,7 +18,7 @@ from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Domain
 from outliers.runtime.local_batches import read_locally
 
-TASKS = 150
+TASKS = 200
 STRAY_POOLS = ("resumes", *(pool for pool in TUNED_ON if pool in ENGLISH))
 
 
@@ -32,6 +33,12 @@ def draw_task(data: Path, draw: random.Random) -> list[Row]:
     is_far = pool in ENGLISH and draw.random() < 0.7
     shares = draw.uniform(0, 0.08), draw.uniform(0, 0.05)
     rows = drawn_rows(data, pool, draw, sizes, *shares, far if is_far else ())
+    # Strays need not be as long as the rest, and some collections are of short texts.
+    if (cut := draw.choice([None, None, "strays", "members"])) and pool != "turkish":
+        rows = [
+            _cut_short(row, draw) if (row.truth is None) == (cut == "strays") else row
+            for row in rows
+        ]
     # A stray may have no label, or one of its own, as a spam page has its own folder.
     for place, row in enumerate(rows):
         if draw.random() < 0.05:
@@ -39,6 +46,11 @@ def draw_task(data: Path, draw: random.Random) -> list[Row]:
         elif row.truth is None and draw.random() < 0.05:
             rows[place] = row._replace(label=row.document.id)
     return rows
+
+
+def _cut_short(row: Row, draw: random.Random) -> Row:
+    words = row.document.text.split()[: draw.randint(25, 80)]
+    return row._replace(document=Document(row.document.id, " ".join(words)))
 
 
 def features_of(rows: list[Row]) -> tuple[Features, np.ndarray]:
@@ -57,8 +69,7 @@ def fit(examples: list[tuple[Features, np.ndarray]], names: list[str]) -> dict:
     x = np.vstack([np.column_stack([features[name] for name in names]) for features, _ in usable])
     y = np.concatenate([truth for _, truth in usable])
     model = LogisticRegression(C=30, fit_intercept=False, max_iter=1000).fit(x, y)
-    weights = dict(zip(names, model.coef_[0].round(3).tolist(), strict=True))
-    return {"share": round(float(y.mean()), 4), "weights": weights}
+    return dict(zip(names, model.coef_[0].round(3).tolist(), strict=True))
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from outliers.ranking.home_pages import home_page_stand_ins
 from outliers.text.batches import Batch, Page, fingerprints_of, joined_embeddings
 from outliers.text.document import Skipped
 from outliers.text.words.arrays import offsets_of
-from outliers.text.words.copies import MinHashes, near_copy_groups, min_hashes_of
+from outliers.text.words.copies import MinHashes, min_hashes_of, near_copy_groups
 from outliers.text.words.template import Template, learn_template
 from outliers.text.words.tokens import Tokens, joined
 

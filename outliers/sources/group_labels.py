@@ -1,6 +1,7 @@
 """Each page's group: the cell of a column, or the first folder of its URL or path."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import takewhile
@@ -42,6 +43,8 @@ def labels_of(pages: Sequence[Page], by: str) -> list[Label]:
     known = listed([shortened(name, 30) for name in columns], 12)
     missing = "no URLs or paths, and no" if folded(by) == SECTION else "no"
     advice = f"choose among {known}" if known else "give a table, or group a site by section"
+    if folded(by) in ("id", "title", "url", "text"):
+        raise OutliersError(f"the {by} is each document's own, and so makes no groups; {advice}")
     raise OutliersError(f"the documents have {missing} column {by!r} to group by; {advice}")
 
 
@@ -58,7 +61,13 @@ def _sections(pages: Sequence[Page]) -> list[str]:
     paths = list(map(_folders, pages))
     levels = zip(*(path for path in paths if path is not None), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-    return ["" if path is None else next(iter(path[shared:]), TOP_SECTION) for path in paths]
+    firsts = ["" if path is None else next(iter(path[shared:]), TOP_SECTION) for path in paths]
+    # Many sites end each page's address with a slash, so /about/ is a page and no section.
+    sizes = Counter(firsts)
+    return [
+        TOP_SECTION if path and len(path) == shared + 1 and sizes[first] == 1 else first
+        for path, first in zip(paths, firsts, strict=True)
+    ]
 
 
 def _folders(page: Page) -> list[str] | None:

@@ -123,6 +123,14 @@ def test_a_section_is_the_first_folder_that_tells_pages_apart(start):
     assert [one.suggested for one in rank(pages, by="section").flagged] == ["cooking"]
 
 
+def test_a_page_with_a_slash_at_its_end_is_no_section():
+    def url(one):
+        return f"https://a.example/{'news/' * ('finance' in one.id)}{one.id}/"
+
+    pages = [Document(one.id, one.text, url=url(one)) for one in corpus()]
+    assert rank(pages, by="section").remarks == ("Compared 2 groups.",)
+
+
 def test_a_column_called_section_wins_and_a_nested_one_is_found():
     rows = corpus() + filed("cooking", "finance")
     for by, fields in (("section", lambda x: {"section": x}), ("m.a", lambda x: {"m": {"a": x}})):

@@ -20,10 +20,16 @@ _RARE_WEIGHT = 0.003
 
 class Reasons:
     def __init__(
-        self, task: Task, groups: Groups, analysis: Analysis, is_misfiled: np.ndarray
+        self,
+        task: Task,
+        groups: Groups,
+        analysis: Analysis,
+        is_misfiled: np.ndarray,
+        is_clear: np.ndarray,
     ) -> None:
+        """`is_clear` marks the rows above the cut-off. The others are told in milder words."""
         self._task, self._groups, self._analysis = task, groups, analysis
-        self._is_misfiled = is_misfiled
+        self._is_misfiled, self._is_clear = is_misfiled, is_clear
         self._own = analysis.rows.groups[analysis.places]
         self._rivals = analysis.comparison.rivals[analysis.places]
         self._sizes = np.bincount(analysis.rows.groups[analysis.rows.groups != NO_GROUP])
@@ -65,13 +71,15 @@ class Reasons:
             if self._is_misfiled[row]:
                 weights = usual[:, self._rivals[row]] - 2 * usual[:, self._own[row]]
                 own = self._names[self._groups.numbers[row]]
-                misfit = f"fits {self._rival_name(row)} better than {own}"
+                words = "fits {} better than {}" if self._is_clear[row] else "leans to {} from {}"
+                misfit = words.format(self._rival_name(row), own)
             else:
-                weights, misfit = 1 / (usual.max(axis=1) + _RARE_WEIGHT), "fits no group"
+                weights = 1 / (usual.max(axis=1) + _RARE_WEIGHT)
+                misfit = "fits no group" if self._is_clear[row] else "is typical of no group"
             weights *= 1 + np.log(counts)
             best = np.argsort(-weights, kind="stable")[: min(2 * WORDS_HAD, (weights > 0).sum())]
-            words = filter(reads_as_word, terms.display_words(used[best], place))
-            yield Clues(tuple(words)[:WORDS_HAD], misfit=misfit)
+            had = filter(reads_as_word, terms.display_words(used[best], place))
+            yield Clues(tuple(had)[:WORDS_HAD], misfit=misfit)
 
     def _usual_weights(self, columns: np.ndarray) -> np.ndarray:
         """Return the mean weight of these terms in each group. Column -1 is an unknown term."""

@@ -9,11 +9,11 @@ from outliers.ranking.counting import Judged, counted_scores
 from outliers.ranking.groups.analysis import analyse
 from outliers.ranking.groups.labels import Groups
 from outliers.ranking.groups.reasons import Reasons
-from outliers.ranking.groups.strays import stray_chances
+from outliers.ranking.groups.strays import stray_log_odds
 from outliers.ranking.junk import Junk, find_junk, usual_in_group
 from outliers.ranking.methods.sampled import SAMPLE_SIZE
 from outliers.ranking.scorers import Clues
-from outliers.ranking.scores import Scores, Suggestion, Task
+from outliers.ranking.scores import Scores, Suggestion, Task, moved_cut
 
 CUT = -1.1
 
@@ -26,10 +26,9 @@ def score_by_group(task: Task, groups: Groups, by_dictionary: Scores | None = No
     """With a dictionary's scores, a row must match the dictionary as well as its group."""
     collection, numbers = task.collection, groups.numbers[: len(task.collection.pages)]
     analysis, junk = analyse(task, groups), _junk(task, groups)
-    wrong, stray = (
-        special.logit(chances[analysis.places].astype(float).clip(_MIN_CHANCE, 1 - _MIN_CHANCE))
-        for chances in (analysis.comparison.wrong, stray_chances(analysis.stray_features))
-    )
+    chances = analysis.comparison.wrong[analysis.places].astype(float)
+    wrong = special.logit(chances.clip(_MIN_CHANCE, 1 - _MIN_CHANCE))
+    stray = stray_log_odds(analysis.stray_features)[analysis.places]
     is_foreign = np.isin(collection.originals, task.foreign)
     unmatched = np.full(len(numbers), -np.inf)
     if by_dictionary:
@@ -42,9 +41,11 @@ def score_by_group(task: Task, groups: Groups, by_dictionary: Scores | None = No
     is_misfiled = (
         (wrong > unmatched) & (stray < 0) & ((wrong > stray) | (wrong > CUT)) & ~is_foreign
     )
-    is_misfiled &= (analysis.comparison.wrong[analysis.places] > 0) & (unmatched <= CUT)
+    is_misfiled &= (chances > 0) & (unmatched <= CUT)
     is_misfiled[[row for row in junk.reasons if row < len(numbers)]] = False
-    reasons = Reasons(task, groups, analysis, is_misfiled)
+    reasons = Reasons(
+        task, groups, analysis, is_misfiled, values > moved_cut(CUT, task.options.sensitivity)
+    )
 
     def explain(rows: np.ndarray) -> list[Clues]:
         clues = reasons.clues(rows)

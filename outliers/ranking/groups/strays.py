@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy import special
 
 from outliers.ranking.groups.comparison import NO_GROUP, Comparison, Rows
 from outliers.ranking.groups.views import Views
@@ -14,10 +13,8 @@ from outliers.ranking.ztest import robust_scale
 WEIGHTS = Path(__file__).with_name("weights.json")
 MAX_GAP = 10
 
+_MIN_USUAL_COSINE = 0.05
 _PRIOR_ROWS = 5
-_PRIOR_STRAYS = 0.5
-_MAX_SHARE = 0.08
-_ROUNDS = 30
 
 Features = dict[str, np.ndarray]
 
@@ -26,40 +23,40 @@ def stray_features(views: Views, rows: Rows, comparison: Comparison, alone: np.n
     """`alone` marks the rows whose label no other text has.
 
     A shortfall is how much less like the nearer of its group and its rival a row is than their
-    members are. A gap is the same in deviations, which holds for any model's embeddings too.
+    members are. A gap is the same for its length and in deviations, which suits any embeddings.
     """
-    lengths = np.log(views.lengths[rows.texts])
+    lengths, known_shares = np.log(views.lengths[rows.texts]), views.known_shares[rows.texts]
+    # A text far shorter than all others must not be excused by a line drawn through them.
+    usual_lengths = lengths.clip(*np.quantile(lengths, [0.05, 0.95]))
     cosines = dict(comparison.cosines)
-    cosines["terms"] = np.sqrt(cosines["terms"].clip(0) * views.known_shares[rows.texts])
+    cosines["terms"] = np.sqrt(cosines["terms"].clip(0) * known_shares)
     labelled, features, gaps = rows.groups != NO_GROUP, {}, {}
     for name, view in cosines.items():
-        shortfalls = _shortfalls(view, rows, comparison.rivals, lengths)
-        centre, spread = robust_scale(shortfalls[labelled])
+        shortfalls, for_length = (
+            _shortfalls(view, rows, comparison.rivals, allowed)
+            for allowed in (np.zeros(len(lengths)), usual_lengths)
+        )
+        level = max(view[0, labelled].mean(), _MIN_USUAL_COSINE)
+        features[f"{name}_shortfall"] = (shortfalls - np.median(shortfalls[labelled])) / level
+        centre, spread = robust_scale(for_length[labelled])
         # Most short texts may share no word with their group, and then the median spread is 0.
-        spread = max(spread, 0.7 * shortfalls[labelled].std(), 1e-4)
-        gaps[name] = ((shortfalls - centre) / spread).clip(-MAX_GAP, MAX_GAP)
-        features[f"{name}_shortfall"] = (shortfalls - centre) / max(view[0, labelled].mean(), 0.05)
+        spread = max(spread, 0.7 * for_length[labelled].std(), 1e-4)
+        gaps[name] = ((for_length - centre) / spread).clip(-MAX_GAP, MAX_GAP)
     features["terms_gap"] = gaps.pop("terms")
     if gaps:
         features["meaning_gap"] = np.mean([*gaps.values()], axis=0)
     return features | {
         "length": (lengths - np.median(lengths)).clip(-2, 2),
+        "odd_length": np.abs(lengths - usual_lengths).clip(max=2),
+        "unknown_words": np.median(known_shares) - known_shares,
         "is_alone": alone.astype(float),
         "bias": np.ones(len(lengths)),
     }
 
 
-def stray_chances(features: Features) -> np.ndarray:
-    model = next(model for model in _models() if model["weights"].keys() <= features.keys())
-    log_ratios = np.sum([weight * features[name] for name, weight in model["weights"].items()], 0)
-    log_ratios -= special.logit(model["share"])
-    # Collections differ in their share of strays, so this one's is estimated from its own rows.
-    share = model["share"]
-    for _ in range(_ROUNDS):
-        chances = special.expit(log_ratios + special.logit(share))
-        share = (chances.sum() + _PRIOR_STRAYS) / (len(chances) + _PRIOR_STRAYS / model["share"])
-        share = min(share, _MAX_SHARE)
-    return chances
+def stray_log_odds(features: Features) -> np.ndarray:
+    weights = next(model for model in _models() if model.keys() <= features.keys())
+    return np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
 
 
 def _shortfalls(
@@ -80,6 +77,6 @@ def _shortfalls(
 
 
 @cache
-def _models() -> list[dict]:
+def _models() -> list[dict[str, float]]:
     """The first needs word vectors, the second any view of meaning, and the last only terms."""
     return json.loads(WEIGHTS.read_bytes())

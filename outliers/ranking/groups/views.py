@@ -14,6 +14,7 @@ from outliers.text.batches import Batch, joined_embeddings
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.arrays import offsets_of, ranges
 from outliers.text.words.terms import (
+    FORM,
     by_entry,
     count_terms,
     document_frequencies,
@@ -29,6 +30,8 @@ MAX_WEIGHTS = 24_000_000
 _OPENING_WORDS = 20
 _OPENING_WEIGHT = 0.5
 _OPENING = "^"
+# Stop words and inflected forms tell genres apart, but say less than stems.
+_FORM_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ def views_of(task: Task, rows: np.ndarray, group_count: int) -> Views:
     kept = np.sort(commonest[frequencies[commonest] > 1])
     is_opening = np.array([key.startswith(_OPENING) for key in keys])
     rarity = (1 + np.log((1 + len(rows)) / (1 + frequencies))).astype(np.float32)
+    rarity[[key.startswith(FORM) for key in keys]] *= _FORM_WEIGHT
     counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
     whole = _norms(counts, ~is_opening)
     terms, is_opening = counts[:, kept], is_opening[kept]
