@@ -1,42 +1,11 @@
 """Every name resolves to 127.0.0.1, so nothing leaves this machine even if a guard fails."""
 
-import socket
-import time
-
+# ruff: noqa: F401, F811
 import pytest
 
-from outliers.sources.http import Fetcher, FetchSettings, Request, addresses, connections
+from outliers.sources.http import Fetcher, FetchSettings, Request
+from tests.sources.http.resolving import named, public, resolver
 from tests.sources.http.servers import asked, fetch, redirect
-
-
-@pytest.fixture(autouse=True)
-def resolver(monkeypatch):
-    real = socket.getaddrinfo
-
-    def look_up(host, *arguments, **options):
-        if host == "missing.test":
-            raise socket.gaierror(socket.EAI_NONAME, "unknown")
-        if host == "stuck.test":
-            time.sleep(3)
-        return real("127.0.0.1", *arguments, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", look_up)
-
-
-@pytest.fixture
-def public(monkeypatch):
-    """Let public.test pass for a public host, under an address that only the tests know."""
-    real = connections.resolve
-    monkeypatch.setattr(
-        connections,
-        "resolve",
-        lambda host, port: ["127.0.0.2"] if host == "public.test" else real(host, port),
-    )
-    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.2")
-
-
-def named(site, host, path="/"):
-    return site.url(path).replace("127.0.0.1", host)
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "intranet.test"])

@@ -23,6 +23,17 @@ _PROGRAMS = (
     r"%ProgramFiles(x86)%\Google\Chrome\Application\chrome.exe",
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
 )
+# Only the last such switch counts, so this repeats those of Playwright's that matter here.
+_DISABLED_FEATURES = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    # Else each window's address bar gets a process, and each page a new frame.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "WebUIOmniboxPopup,WebUIReloadButton,RenderDocument,SpareRendererForSitePerProcess,Translate,"
+    # A frame in a process of its own would have its requests go unanswered.
+    "IsolateSandboxedIframes,OriginKeyedProcessesByDefault"
+)
 _SWITCHES = [
     # No name or address resolves, so what the fetcher does not answer goes nowhere: WebSockets,
     # workers, prefetches and Chromium's own calls home. Only WebRTC's UDP needs no resolver.
@@ -38,6 +49,8 @@ _SWITCHES = [
     "--blink-settings=imagesEnabled=false",
     "--disable-remote-fonts",
     "--disable-gpu",
+    "--window-size=200,100",  # Pages are told of a larger one.
+    f"--disable-features={_DISABLED_FEATURES}",
     f"--js-flags=--max-old-space-size={MAX_SCRIPT_MEGABYTES}",
 ]
 _UNWANTED_SWITCHES = ["--disable-popup-blocking", "--disable-ipc-flooding-protection"]

@@ -107,9 +107,9 @@
   }
 
   // Return false if a timer started a request, whose answer must come before the next timer.
-  async function runTimers(ahead) {
+  async function runTimers(ahead, isPolling) {
     const before = started;
-    while (started === before) {
+    while (started === before || isPolling) {
       let first = null;
       for (const timer of timers.values()) if (!first || timer.due < first.due) first = timer;
       if (!first || first.due - realNow() > ahead || skipped >= ahead) {
@@ -129,15 +129,14 @@
     return [document.body?.innerText, ...inShadows].filter(Boolean).join("\n").trim();
   }
 
-  async function settle(step, ahead, selector) {
+  async function settle(step, ahead, selector, isPolling) {
     hasRested = false;
-    const before = started;
     const wasParsed = isParsed;
-    if (step === "advance") hasRested = await runTimers(ahead);
+    if (step === "advance") hasRested = await runTimers(ahead, isPolling);
     await quiet(MAX_RESTLESS_MS[step]);
     const text = shownText();
     return {
-      calm: wasParsed && (started === before || step === "pause" || (hasRested && skipped >= ahead)),
+      calm: wasParsed && (step === "pause" || hasRested),
       open,
       length: text.length,
       loading: text.length < MAX_SHORT_TEXT && LOADING.test(text),

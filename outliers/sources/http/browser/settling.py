@@ -67,7 +67,7 @@ class Settling:
                 state = await self._ask("advance", 0 if is_due else self._ahead)
             if not self._is_idle(state, requests):
                 self._active = time.monotonic()
-                if state.matches and not (state.is_blank or state.is_loading):
+                if not visit.lacks_content:
                     visit.give_up_long_polls()
             elif self._is_complete(state):
                 taken = await self._take(state)
@@ -78,8 +78,8 @@ class Settling:
 
     def _is_idle(self, state: _State, requests: int) -> bool:
         visit = self._visit
-        is_answered = visit.quiet.is_set() and state.open_requests <= visit.ignored
-        return state.is_calm and is_answered and requests == visit.requests
+        is_answered = visit.is_polling or state.open_requests <= visit.ignored
+        return state.is_calm and is_answered and visit.quiet.is_set() and requests == visit.requests
 
     def _is_complete(self, state: _State) -> bool:
         if not state.matches:
@@ -91,7 +91,7 @@ class Settling:
 
     async def _ask(self, step: str, seconds: float) -> _State:
         selector = self._visit.request.wait_for
-        arguments = [step, seconds * 1000, selector]
+        arguments = [step, seconds * 1000, selector, self._visit.is_polling]
         top, *inner = await asyncio.gather(
             self._page.evaluate(_STEP, arguments),
             *(_in_frame(frame, _STEP, arguments) for frame in self._frames()),
@@ -104,6 +104,7 @@ class Settling:
             is_loading=any(one["loading"] for one in states),
             matches=any(one["matches"] for one in states),
         )
+        self._visit.lacks_content = state.is_blank or state.is_loading or not state.matches
         self.awaited = (
             "its scripts do not come to rest" if state.matches else f"nothing matches {selector!r}"
         )
@@ -131,7 +132,7 @@ class Settling:
         return [frame for frame in self._page.frames[1:] if frame.url][:MAX_FRAMES]
 
 
-_STEP = "([step, ahead, selector]) => outliersSettle(step, ahead, selector)"
+_STEP = "given => outliersSettle(...given)"
 _SNAPSHOT = "limit => [outliersSnapshot(limit), location.href]"
 
 

@@ -23,6 +23,8 @@ MAX_PAGES_PER_TAB = 100
 
 _TICK_SECONDS = 0.1
 _CLOSING_SECONDS = 5.0
+# Tall, for parts that load once they are in view, and drawn tiny, since nobody looks.
+_SCREEN = {"width": 1280, "height": 2400, "deviceScaleFactor": 1, "mobile": False, "scale": 0.02, "dontSetVisibleSize": True}
 _STORAGE = "cookies,local_storage,indexeddb,cache_storage"
 _SCRIPT = "".join(
     (files(__package__) / name).read_text(encoding="utf-8") for name in ("settle.js", "snapshot.js")
@@ -61,7 +63,7 @@ class Tab:
     async def open(cls, browser: Browser, use: TabUse, user_agent: str) -> Self:
         context = await browser.new_context(
             user_agent=user_agent,
-            viewport={"width": 1280, "height": 2400},  # Tall, for parts that load once in view.
+            no_viewport=True,
             service_workers="block",
             accept_downloads=False,
             reduced_motion="reduce",
@@ -73,6 +75,7 @@ class Tab:
         session = await context.new_cdp_session(page)
         tree = await session.send("Page.getFrameTree")
         tab = cls(page, session, tree["frameTree"]["frame"]["id"], use)
+        await session.send("Emulation.setDeviceMetricsOverride", _SCREEN)
         await session.send("Fetch.enable")
         return tab
 

@@ -60,7 +60,9 @@ class Visit:
         self.quiet = asyncio.Event()
         """Set while no request is pending."""
         self.requests = self.ignored = self.navigations = 0
-        self.has_reloaded = False
+        self.has_reloaded = self.is_polling = False
+        self.lacks_content = bool(request.wait_for)
+        """While it does, its polls are answered and its slow requests are waited for."""
         self._subrequests = subrequests
         self._pending: list[Subrequest] = []
         self._repeats: Counter[int] = Counter()
@@ -89,12 +91,8 @@ class Visit:
         if is_top:
             return await self._navigate(request)
         self._repeats[identity := identity_of(request)] += 1
-        if (
-            self._repeats[identity] > MAX_POLLS
-            and paused.kind != "Document"
-            and not self.request.wait_for
-        ):
-            self.ignored += 1
+        if self._repeats[identity] > MAX_POLLS and not self.lacks_content:
+            self.is_polling = True
             return "ignore"
         is_shared = paused.kind in _SHARED_KINDS
         reply = await self._fetch(request, is_shared)
