@@ -54,6 +54,8 @@ class Documents:
                 self.settings.remark(
                     f"--include and --exclude apply to crawls and sitemaps, not to {source.name}"
                 )
+            if self.settings.fetching.render and source.kind in ("folder", "document", "warc"):
+                self.settings.remark(f"--render applies to fetched pages, not to {source.name}")
             is_empty = True
             for name, items in source.parts(self.settings, fetcher):
                 if first := next(items, None):

@@ -62,7 +62,7 @@ PROBLEMS = {
         "needs-javascript",
         "wall",
         "wall",
-        "a page that shows its content only with JavaScript; --render auto runs it",
+        "a page that shows its content only with JavaScript; fetch it with --render auto",
     ),
     "forwards": Words("empty", "wall", "wall", "a page that only forwards to another"),
     "frames": Words(

@@ -1,4 +1,6 @@
 import os
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -91,3 +93,34 @@ def test_old_entries_are_swept(serve):
     fetch(site.url("/b"))
     assert not old.exists()
     assert len(entries()) == 1
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_reused"),
+    [
+        ({"Cache-Control": "max-age=3600, no-cache"}, False),
+        ({"Cache-Control": "max-age=0"}, False),
+        ({"Cache-Control": "max-age=soon"}, False),
+        ({"Cache-Control": "max-age=600", "Age": "601"}, False),
+        ({"Expires": "Thu, 19 Nov 1981 08:52:00 GMT"}, False),
+        ({"Expires": "0"}, False),
+        ({"Vary": "*"}, False),
+        ({"Cache-Control": 'private, Max-Age="600"', "Expires": "-1", "Age": "5"}, True),
+        ({"Cache-Control": 's-maxage=0, note="no-store"'}, True),
+        ({"Expires": 600}, True),
+    ],
+)
+def test_the_server_says_for_how_long_a_page_holds(serve, headers, is_reused):
+    if headers.get("Expires") == 600:
+        headers = {"Expires": formatdate(time.time() + 600, usegmt=True)}
+    site = serve({"/": in_turn((200, headers, "one"), "two")})
+    fetch(site.url())
+    assert fetch(site.url(), offline=True).body == b"one"
+    assert fetch(site.url()).body == (b"one" if is_reused else b"two")
+
+
+def test_no_store_leaves_nothing_on_disk(serve):
+    site = serve({"/": in_turn("public", (200, {"Cache-Control": "no-store"}, "secret"))})
+    fetch(site.url())
+    assert fetch(site.url(), revalidate=True).body == b"secret"
+    assert entries() == []

@@ -98,12 +98,13 @@ def test_redirects_keep_cookies_and_raw_utf8(serve):
     assert reply.body == b"inside"
 
 
-def test_https_is_verified_against_the_named_bundle(serve, tmp_path, monkeypatch):
+@pytest.mark.parametrize("variable", ["REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"])
+def test_https_is_verified_against_the_named_bundle(serve, tmp_path, monkeypatch, variable):
     certificate = write_certificate(tmp_path / "site.pem")
     site = serve({"/": "secret", "/slow": dripping(b"HTTP/1.0 200 OK\r\nX-Slow: ")})
     url = secured(site, certificate)
     assert "certificate is not trusted" in fetch(url).problem.reason
-    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+    monkeypatch.setenv(variable, str(certificate))
     assert fetch(url).body == b"secret"
     assert "timed out" in fetch(url + "slow", timeout=0.5).problem.reason
 

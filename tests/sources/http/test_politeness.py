@@ -1,3 +1,4 @@
+import threading
 import itertools
 import threading
 import time
@@ -5,7 +6,7 @@ import time
 import pytest
 
 from outliers.sources.http import Fetcher, FetchSettings, Request, fetcher, reply_buffer
-from outliers.sources.http.rate_limit import RateLimit
+from outliers.sources.http.rate_limit import MAX_STALLS, RateLimit
 from tests.sources.http.servers import Busy, asked, fetch, fetch_all, in_turn, redirect
 
 
@@ -147,3 +148,30 @@ def test_bodies_that_wait_behind_a_slow_page_go_to_disk_and_come_back(serve, mon
     site = serve({"/slow": Busy(0.2), "/p": Busy()})
     paths = ["/slow", *(f"/p?{n}" for n in range(20))]
     assert [reply.body.decode() for reply in fetch_all(map(site.url, paths))] == paths
+
+
+@pytest.mark.parametrize("agent", ["outliers/0.1", "Outliers/2 (content checker)"])
+def test_a_group_that_names_our_version_is_ours(serve, agent):
+    site = serve({"/robots.txt": f"User-agent: *\nAllow: /\n\nUser-agent: {agent}\nDisallow: /"})
+    assert fetch(site.url()).problem.name == "disallowed"
+
+
+def test_a_host_is_given_up_after_so_many_timeouts_in_a_row():
+    limit = RateLimit(0)
+    for allowed in (MAX_STALLS, 2 * MAX_STALLS):
+        for _ in range(allowed - 1):
+            limit.record_stall(0)
+        assert not limit.is_closed(0)
+        limit.record_page()
+    for _ in range(2 * MAX_STALLS):
+        limit.record_stall(0)
+    assert limit.is_closed(0)
+
+
+def test_a_host_that_stalls_on_every_page_holds_up_nothing(serve):
+    over = threading.Event()
+    stalling, sound = serve({"/": lambda _: over.wait() and None}), serve({"/": "text"})
+    *lost, last = fetch_all([*(stalling.url(f"/?{n}") for n in range(200)), sound.url()], timeout=0.5)
+    over.set()
+    assert len(asked(stalling)) <= MAX_STALLS + 1 and last.body == b"text"
+    assert f"the host timed out on {MAX_STALLS} pages in a row" in lost[-1].problem.reason

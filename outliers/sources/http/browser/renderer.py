@@ -64,7 +64,7 @@ class Renderer:
                 browser = await self._running_browser()
                 visit = Visit(request, source, self._settings, self._subrequests)
                 with suppress(Error):
-                    tab = await self._tab_for(browser, use_of(request, source))
+                    tab = await self._tab_for(browser, use_of(request, source), visit.url)
                     reply = await self._show(tab, visit, seconds)
                     if browser.is_connected():
                         return reply
@@ -79,13 +79,13 @@ class Renderer:
             else:
                 await tab.close()
 
-    async def _tab_for(self, browser: Browser, use: TabUse) -> Tab:
-        for tab in self._spare:
-            if tab.use == use and tab.is_reusable:
-                self._spare.remove(tab)
-                return tab
+    async def _tab_for(self, browser: Browser, use: TabUse, url: str) -> Tab:
         if self._spare:
-            await self._spare.pop(0).close()
+            tab = next((one for one in self._spare if one.use == use), self._spare[0])
+            self._spare.remove(tab)
+            if tab.use == use and tab.is_reusable and await tab.clear_for(url):
+                return tab
+            await tab.close()
         return await Tab.open(browser, use, self._settings.user_agent)
 
     async def _running_browser(self) -> Browser:

@@ -17,10 +17,20 @@
 
   const wrap = (owner, name, apply) => { owner[name] = new Proxy(owner[name], { apply }); };
 
-  // A tab is used again, and a page must find nothing of the one before it.
-  if (window === top && !document.referrer) {
-    try { sessionStorage.clear(); window.name = ""; } catch {}
+  // A tab is used again. The next page must find nothing of this one, nor be held up by it.
+  let isOver = window === top && location.href === "about:blank";
+  Object.defineProperty(window, "outliersLeave", {
+    value: () => {
+      isOver = true;
+      for (const id of timers.keys()) clearTimeout(id);
+      window.stop();
+      try { window.name = ""; sessionStorage.clear(); } catch {}
+    },
+  });
+  for (const name of ["beforeunload", "unload", "pagehide", "visibilitychange"]) {
+    addEventListener(name, (event) => isOver && event.stopImmediatePropagation(), true);
   }
+
   delete window.RTCPeerConnection;
   delete window.webkitRTCPeerConnection;
   window.open = () => null;
@@ -154,6 +164,7 @@
   });
   Object.defineProperty(window, "outliersSettle", {
     value: async (...given) => {
+      if (isOver) throw new Error("the next page has yet to come");
       if (!isParsed) await Promise.race([parsed, sleep(500)]);
       return settle(...given);
     },

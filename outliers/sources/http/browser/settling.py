@@ -129,7 +129,8 @@ class Settling:
 
     def _frames(self) -> list[Frame]:
         """Parents come first. Another site's frame was refused, and so has no address."""
-        return [frame for frame in self._page.frames[1:] if frame.url][:MAX_FRAMES]
+        frames = self._page.frames[1:]
+        return [one for one in frames if one.url.startswith(("http", "about:"))][:MAX_FRAMES]
 
 
 _STEP = "given => outliersSettle(...given)"

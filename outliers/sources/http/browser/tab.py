@@ -22,10 +22,10 @@ MAX_PAGES_PER_TAB = 100
 """A tab is replaced after this many, since it and Playwright's record of it only grow."""
 
 _TICK_SECONDS = 0.1
-_CLOSING_SECONDS = 5.0
+_ANSWER_SECONDS = 5.0
 # Tall, for parts that load once they are in view, and drawn tiny, since nobody looks.
 _SCREEN = {"width": 1280, "height": 2400, "deviceScaleFactor": 1, "mobile": False, "scale": 0.02, "dontSetVisibleSize": True}
-_STORAGE = "cookies,local_storage,indexeddb,cache_storage"
+_STORAGE = "local_storage,indexeddb,cache_storage"
 _SCRIPT = "".join(
     (files(__package__) / name).read_text(encoding="utf-8") for name in ("settle.js", "snapshot.js")
 )
@@ -87,6 +87,19 @@ class Tab:
     def idle_seconds(self) -> float:
         return time.monotonic() - self._used
 
+    async def clear_for(self, url: str) -> bool:
+        """A page must read the same whichever came before it. Return False if that one hangs."""
+        storage = {"origin": self.use.root, "storageTypes": _STORAGE}
+        with suppress(Error, TimeoutError):
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                await self._page.evaluate("outliersLeave()")
+                if "#" in url:  # The browser would only scroll, or the app change its route.
+                    await self._page.goto("about:blank")
+                await self._session.send("Storage.clearDataForOrigin", storage)
+                await self._page.context.clear_cookies()
+            return True
+        return False
+
     async def show(self, visit: Visit, seconds: float) -> Reply:
         settling = Settling(self._page, visit)
         self._is_sound = False
@@ -112,16 +125,16 @@ class Tab:
 
     async def close(self) -> None:
         with suppress(Error, TimeoutError):
-            await asyncio.wait_for(self._page.context.close(), _CLOSING_SECONDS)
+            await asyncio.wait_for(self._page.context.close(), _ANSWER_SECONDS)
 
     async def _read(self, visit: Visit, settling: Settling) -> Reply:
         try:
-            if self._pages:
-                await self._clear(visit.url)
             self._pages += 1
             others = await self._hand_over(visit.cookies, visit.url)
             self._visit = visit
-            await self._session.send("Page.navigate", {"url": visit.url})
+            started = await self._session.send("Page.navigate", {"url": visit.url})
+            if refusal := started.get("errorText"):
+                raise Error(refusal)
             shown = await settling.snapshot()
             if isinstance(shown, Problem):
                 return visit.failed(shown)
@@ -131,16 +144,6 @@ class Tab:
             await asyncio.sleep(_TICK_SECONDS)  # The event that names the cause may come later.
             cause = shortened(error.message.partition("\n")[0], 120)
             return visit.failed(Problem("unreadable", f"the browser could not show it ({cause})"))
-
-    async def _clear(self, url: str) -> None:
-        """A page must read the same whichever came before it."""
-        if "#" in url:  # The browser would only scroll, or the app change its route.
-            await self._page.goto("about:blank")
-        storage = {"origin": self.use.root, "storageTypes": _STORAGE}
-        await asyncio.gather(
-            self._session.send("Storage.clearDataForOrigin", storage),
-            self._page.context.clear_cookies(),
-        )
 
     async def _hand_over(self, cookies: Cookies, url: str) -> list[Cookie]:
         """Give the browser the cookies of the page's own site, and return the others."""

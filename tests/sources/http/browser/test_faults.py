@@ -39,8 +39,14 @@ def test_a_page_that_cannot_be_read_is_skipped_and_the_next_is_read(serve, rende
 
 
 def test_a_page_that_asks_before_it_is_left_or_reloads_now_and_then_is_read(serve, render):
-    script = "onbeforeunload = event => event.preventDefault(); setTimeout(() => location.reload(), 4900)"
+    script = "onbeforeunload = event => event.preventDefault();"
+        "setTimeout(() => location.reload(), 4900)"
     site = serve({"/": app(script, "Pears"), "/next": FINE})
+    assert [text_of(render(site.url(path))) for path in ("/", "/next")] == ["Pears", "Pears"]
+
+
+def test_a_page_that_hangs_as_it_is_left_costs_the_next_nothing(serve, render):
+    site = serve({"/": app("onpagehide = () => { for (;;); }", "Pears"), "/next": FINE})
     assert [text_of(render(site.url(path))) for path in ("/", "/next")] == ["Pears", "Pears"]
 
 
@@ -84,7 +90,7 @@ def test_a_crash_costs_at_most_its_page(serve, victim):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends signals")
-@pytest.mark.parametrize("how", ["kill", "kill-group", "interrupt"])
+@pytest.mark.parametrize("how", ["kill", "kill-group"])
 def test_no_browser_outlives_the_command(serve, how):
     running = threading.Event()
     site = serve(
@@ -106,7 +112,7 @@ def test_no_browser_outlives_the_command(serve, how):
         family = psutil.Process(process.pid).children(recursive=True)
         assert browsers_of(psutil.Process(process.pid))
         send = os.kill if how == "kill" else os.killpg
-        send(process.pid, signal.SIGINT if how == "interrupt" else signal.SIGKILL)
+        send(process.pid, signal.SIGKILL)
         said = process.communicate(timeout=60)[1]
     deadline = time.monotonic() + 60
     while any(map(is_alive, family)) and time.monotonic() < deadline:

@@ -15,7 +15,8 @@ WAYS_OUT = """
 const url = 'http://HOST/', add = html => document.body.insertAdjacentHTML('beforeend', html);
 for (const way of [
   () => fetch(url, {mode: 'no-cors'}), () => fetch('/out'), () => import(url),
-  () => fetch(url, {method: 'POST', keepalive: true, mode: 'no-cors'}), () => fetch(url.replace('127.0.0.1', 'intranet.test')),
+  () => fetch(url, {method: 'POST', keepalive: true, mode: 'no-cors'}),
+  () => fetch(url.replace('127.0.0.1', 'intranet.test')),
   () => navigator.sendBeacon(url), () => new EventSource(url), () => new WebSocket('ws://HOST/'),
   () => new WebTransport('https://HOST/'), () => open(url), () => new Worker('/worker.js'),
   () => new SharedWorker('/worker.js'), () => navigator.serviceWorker.register('/worker.js'),
@@ -25,7 +26,8 @@ for (const way of [
   () => add(`<img src=${url}><object data=${url}></object><embed src=${url}>`),
   () => ['prefetch', 'preconnect', 'prerender', 'stylesheet', 'modulepreload'].map(
     rel => add(`<link rel=${rel} href=${url}>`)),
-  () => document.head.append(Object.assign(document.createElement('script'), {type: 'speculationrules',
+  () => document.head.append(Object.assign(document.createElement('script'), {
+    type: 'speculationrules',
     text: JSON.stringify({prefetch: [{urls: [url]}], prerender: [{urls: [url]}]})})),
   () => { const peer = new RTCPeerConnection({iceServers: [{urls: 'stun:HOST'},
     {urls: 'turn:HOST?transport=tcp', username: 'a', credential: 'b'}]});

@@ -21,16 +21,20 @@ DATA = "fetch('/data').then(reply => reply.text()).then(show)"
         f"setTimeout(() => {DATA}, 900)",
         "const stop = new AbortController(); setTimeout(() => stop.abort(), 4900);"
         "fetch('/data', stop).then(reply => reply.text()).then(show)",
-        "const x = new XMLHttpRequest(); x.open('POST', '/echo'); x.onload = () => show(x.response);"
-        "x.send('Sold out')",
+        "const x = new XMLHttpRequest(); x.open('POST', '/echo');"
+        "x.onload = () => show(x.response); x.send('Sold out')",
         "import('/moved.js').then(module => show(module.text))",
         "new Worker('/worker.js').onmessage = event => show(event.data)",
         "const t = Date.now(), f = () => Date.now() - t > 2000 ? show('Sold out') : "
         "requestAnimationFrame(f); f()",
         f"setInterval(() => {DATA}, 20)",
         "location.replace('/moved')",
+        "sessionStorage.a ? show('Sold out') : (sessionStorage.a = 1, location.reload())",
+        "const low = document.body.appendChild(document.createElement('hr'));"
+        "low.style.margin = '2000px 0 0 1100px';"
+        "new IntersectionObserver(([it]) => it.isIntersecting && show('Sold out')).observe(low)",
     ],
-    ids="timer interval late-data raced post import worker frames polling leaves".split(),
+    ids="timer ticks late race post import worker frames poll leave reload view".split(),  # noqa: SIM905
 )
 def test_a_script_has_the_last_word(serve, render, script):
     site = serve(
@@ -47,7 +51,7 @@ def test_a_script_has_the_last_word(serve, render, script):
     )
     reply = render(site.url())
     assert text_of(reply) == "Sold out"
-    assert reply.final_url == site.url("/there" if "location" in script else "/")
+    assert reply.final_url == site.url("/there" if "/moved'" in script else "/")
     assert len(asked(site)) <= 2 + visit.MAX_POLLS
 
 
@@ -55,7 +59,8 @@ def test_shadow_roots_frames_and_style_sheets_are_read_as_shown(serve, render):
     other = serve({"/": "<p>An advert."})
     script = """show(`<x-card><b slot=name>Pears</b><i slot=none>unslotted</i></x-card>
         <p class=off>In stock<p hidden class=on>Café &lt;b&gt;</p><img src=/a.png>
-        <video src=/a.mp4 autoplay></video><iframe src=/in/frame></iframe><iframe src=%s></iframe>`);
+        <video src=/a.mp4 autoplay></video>
+        <iframe src=/in/frame></iframe><iframe src=%s></iframe>`);
     document.querySelector('x-card').attachShadow({mode: 'open'}).innerHTML =
         '<p>Ripe <slot name=name></slot> today</p>'"""
     style = ".off {display: none} .on {display: block; font-family: f}"
@@ -93,7 +98,8 @@ def test_a_long_poll_is_given_up_and_frees_its_connection(serve, render, monkeyp
 
 
 def test_a_page_finds_nothing_of_the_one_before(serve, render):
-    script = """show('Found ' + [localStorage.a, sessionStorage.a, document.cookie, window.a].join(''));
+    script = """const left = [localStorage.a, sessionStorage.a, document.cookie, window.a];
+    show('Found ' + left.join(''));
     localStorage.a = sessionStorage.a = window.a = 'x'; document.cookie = 'a=x'"""
     site = serve({"/": app(script)})
     assert {text_of(render(site.url(path))) for path in ("/", "/", "/#/a", "/#/b")} == {"Found"}
