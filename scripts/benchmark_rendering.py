@@ -60,10 +60,7 @@ def content(path: str) -> tuple[str, str]:
     if path.startswith("/static/"):
         menu = "".join(f'<li><a href="/static/{n}">Part {n}</a>' for n in range(150))
         text = "".join(f"<p>{one}</p>" for one in paragraphs(path, 30))
-        return (
-            "text/html",
-            f"<!doctype html><script src=/app.js></script><nav><ul>{menu}</ul></nav><main>{text}</main>",
-        )
+        return "text/html", f"<script src=/app.js></script><ul>{menu}</ul><main>{text}</main>"
     return ("text/plain", "") if path == "/robots.txt" else ("text/html", SHELL)
 
 

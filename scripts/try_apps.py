@@ -33,8 +33,10 @@ import {createRoot} from 'react-dom/client'
 import {BrowserRouter, Link, Route, Routes} from 'react-router-dom'
 const Note = lazy(() => import('./Note.jsx'))
 createRoot(document.getElementById('root')).render(<BrowserRouter>
-  <nav>{[...Array(COUNT).keys()].map(n => <Link key={n} to={n ? `/note-${n}` : '/'}>Note {n} </Link>)}</nav>
-  <Suspense fallback="Loading…"><Routes><Route path="/:name?" element={<Note/>}/></Routes></Suspense>
+  <nav>{[...Array(COUNT).keys()].map(n =>
+    <Link key={n} to={n ? `/note-${n}` : '/'}>Note {n} </Link>)}</nav>
+  <Suspense fallback="Loading…">
+    <Routes><Route path="/:name?" element={<Note/>}/></Routes></Suspense>
 </BrowserRouter>)"""
 NOTE = """import React, {useEffect, useState} from 'react'
 import {useParams} from 'react-router-dom'
@@ -59,7 +61,10 @@ def save(folder: Path, files: dict[str, str]) -> None:
 
 def docsify_site(folder: Path) -> Path:
     names = ["README", *(f"note-{number}" for number in range(1, len(TEXTS)))]
-    pages = {f"{name}.md": f"# Note\n\n## Today\n\n{text}" for name, text in zip(names, TEXTS, strict=True)}
+    pages = {
+        f"{name}.md": f"# Note\n\n## Today\n\n{text}"
+        for name, text in zip(names, TEXTS, strict=True)
+    }
     sidebar = "- [Home](/)\n" + "".join(f"- [{name}]({name}.md)\n" for name in names[1:])
     save(folder / "docsify", pages | {"index.html": DOCSIFY, "_sidebar.md": sidebar})
     copy(folder / "node_modules/docsify/dist/docsify.min.js", folder / "docsify")

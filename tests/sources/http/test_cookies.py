@@ -68,7 +68,9 @@ def test_a_site_sets_and_deletes_only_its_own_cookies():
         "old=; Path=/; Expires=Thu, 01-Jan-1970 00:00:00 GMT",
         "e=5; Max-Age=0; Expires=Fri, 01 Jan 2100 00:00:00 GMT",
     ]
-    jar = updated((Cookie("old", "x", "www.shop.test"),), "http://www.shop.test/in/a", "\n".join(lines))
+    jar = updated(
+        (Cookie("old", "x", "www.shop.test"),), "http://www.shop.test/in/a", "\n".join(lines)
+    )
     assert jar == (Cookie("a", "1", ".shop.test"), Cookie("b", "2", "www.shop.test", "/in"))
 
 
@@ -108,5 +110,7 @@ def test_a_cookie_header_is_sent_with_what_the_site_sets(serve):
 
 @pytest.mark.parametrize(("status", "got"), [(303, b"GET "), (307, b"POST a=1")])
 def test_a_redirect_decides_whether_a_post_is_repeated(serve, status, got):
-    site = serve({"/": redirect("/to", status), "/to": lambda it: f"{it.command} ".encode() + it.body})
+    site = serve(
+        {"/": redirect("/to", status), "/to": lambda it: f"{it.command} ".encode() + it.body}
+    )
     assert fetch(Request(site.url(), method="POST", body=b"a=1")).body == got

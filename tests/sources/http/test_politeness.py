@@ -1,4 +1,3 @@
-import threading
 import itertools
 import threading
 import time
@@ -171,7 +170,9 @@ def test_a_host_is_given_up_after_so_many_timeouts_in_a_row():
 def test_a_host_that_stalls_on_every_page_holds_up_nothing(serve):
     over = threading.Event()
     stalling, sound = serve({"/": lambda _: over.wait() and None}), serve({"/": "text"})
-    *lost, last = fetch_all([*(stalling.url(f"/?{n}") for n in range(200)), sound.url()], timeout=0.5)
+    *lost, last = fetch_all(
+        [*(stalling.url(f"/?{n}") for n in range(200)), sound.url()], timeout=0.5
+    )
     over.set()
     assert len(asked(stalling)) <= MAX_STALLS + 1 and last.body == b"text"
     assert f"the host timed out on {MAX_STALLS} pages in a row" in lost[-1].problem.reason

@@ -1,8 +1,11 @@
-"""Between our messages and those of the DevTools protocol's Fetch domain."""
+"""Between our messages and those of the DevTools protocol."""
 
 import base64
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
+
+from playwright.async_api import CDPSession, Error
 
 from outliers.sources.http.cookies import Cookie
 
@@ -65,6 +68,17 @@ class Response(NamedTuple):
             ],
             "body": base64.b64encode(self.body).decode(),
         }
+
+
+async def call(session: CDPSession, function: str, *arguments: object) -> Any:
+    """Call a function in the top frame. Playwright's way needs an `eval` that the page left alone,
+    and counts as a click, which would let the page open windows."""
+    expression = f"({function})(...{json.dumps(arguments)})"
+    options = {"expression": expression, "awaitPromise": True, "returnByValue": True}
+    outcome = await session.send("Runtime.evaluate", options)
+    if "exceptionDetails" in outcome:
+        raise Error(outcome["result"].get("description", "a script failed"))
+    return outcome["result"].get("value")
 
 
 def cookie_to_browser(cookie: Cookie) -> dict[str, Any]:

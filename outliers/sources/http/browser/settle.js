@@ -35,6 +35,7 @@
   delete window.webkitRTCPeerConnection;
   window.open = () => null;
   window.print = () => {};
+  for (const name of ["back", "forward", "go"]) History.prototype[name] = () => {};
 
   // The clock, which moves on with the timers that are run early.
   performance.now = now;
@@ -141,7 +142,7 @@
 
   async function settle(step, ahead, selector, isPolling) {
     hasRested = false;
-    const wasParsed = isParsed;
+    const wasParsed = isParsed || window !== top; // A frame whose loading was cut off stays so.
     if (step === "advance") hasRested = await runTimers(ahead, isPolling);
     await quiet(MAX_RESTLESS_MS[step]);
     const text = shownText();

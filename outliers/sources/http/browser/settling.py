@@ -9,8 +9,9 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from playwright.async_api import Error, Frame, Page
+from playwright.async_api import CDPSession, Error, Frame, Page
 
+from outliers.sources.http.browser.devtools import call
 from outliers.sources.http.browser.visit import Visit
 from outliers.sources.http.messages import too_large
 from outliers.text.pages.problems import Problem
@@ -22,6 +23,7 @@ MAX_BLANK_SECONDS = 2.0
 MAX_FRAMES = 20
 
 _ROUND_SECONDS = 0.5
+_FRAME_SECONDS = 4.0
 _MAX_FAILED_ROUNDS = 30
 
 
@@ -40,12 +42,13 @@ class _State(NamedTuple):
 
 
 class Settling:
-    def __init__(self, page: Page, visit: Visit) -> None:
+    def __init__(self, page: Page, session: CDPSession, visit: Visit) -> None:
         self.awaited = "a script does not end"
         """What to blame if time runs out now."""
-        self._page, self._visit = page, visit
+        self._page, self._session, self._visit = page, session, visit
         self._ahead = min(MAX_TIMER_SECONDS, visit.settings.timeout)
         self._active = time.monotonic()
+        self._mute: set[Frame] = set()
 
     async def snapshot(self) -> Snapshot | Problem:
         for _ in range(_MAX_FAILED_ROUNDS):
@@ -93,8 +96,8 @@ class Settling:
         selector = self._visit.request.wait_for
         arguments = [step, seconds * 1000, selector, self._visit.is_polling]
         top, *inner = await asyncio.gather(
-            self._page.evaluate(_STEP, arguments),
-            *(_in_frame(frame, _STEP, arguments) for frame in self._frames()),
+            call(self._session, _STEP, arguments),
+            *(self._ask_frame(frame, arguments) for frame in self._frames()),
         )
         states = [top, *filter(None, inner)]
         state = _State(
@@ -110,6 +113,17 @@ class Settling:
         )
         return state
 
+    async def _ask_frame(self, frame: Frame, arguments: object) -> Any:
+        """A frame may go away, or forbid scripts, and the page is still worth reading."""
+        if frame not in self._mute:
+            try:
+                return await asyncio.wait_for(frame.evaluate(_STEP, arguments), _FRAME_SECONDS)
+            except TimeoutError:
+                self._mute.add(frame)
+            except Error:
+                pass
+        return None
+
     async def _take(self, state: _State) -> Snapshot | Problem:
         visit, max_bytes = self._visit, self._visit.settings.max_bytes
         if (state.is_blank or state.is_loading) and (
@@ -123,7 +137,7 @@ class Settling:
                 html, _ = await frame.evaluate(_SNAPSHOT, max_bytes)
                 owner = await frame.frame_element()
                 await owner.evaluate("(owner, html) => { owner.outliersContent = html }", html)
-        html, location = await self._page.evaluate(_SNAPSHOT, max_bytes)
+        html, location = await call(self._session, _SNAPSHOT, max_bytes)
         data = html.encode(errors="replace")
         return too_large(max_bytes) if len(data) > max_bytes else Snapshot(data, location)
 
@@ -135,10 +149,3 @@ class Settling:
 
 _STEP = "given => outliersSettle(...given)"
 _SNAPSHOT = "limit => [outliersSnapshot(limit), location.href]"
-
-
-async def _in_frame(frame: Frame, script: str, arguments: object) -> Any:
-    """A frame may go away, or forbid scripts, and the page is still worth reading."""
-    with suppress(Error, TimeoutError):
-        return await asyncio.wait_for(frame.evaluate(script, arguments), MAX_TIMER_SECONDS)
-    return None

@@ -11,7 +11,12 @@ from playwright.async_api import Browser, CDPSession, Dialog, Error, Page
 
 from outliers.phrases import shortened
 from outliers.sources.http.addresses import login_of, root_of
-from outliers.sources.http.browser.devtools import Paused, cookie_from_browser, cookie_to_browser
+from outliers.sources.http.browser.devtools import (
+    Paused,
+    call,
+    cookie_from_browser,
+    cookie_to_browser,
+)
 from outliers.sources.http.browser.settling import Settling
 from outliers.sources.http.browser.visit import Visit
 from outliers.sources.http.cookies import Cookie, Cookies
@@ -24,7 +29,14 @@ MAX_PAGES_PER_TAB = 100
 _TICK_SECONDS = 0.1
 _ANSWER_SECONDS = 5.0
 # Tall, for parts that load once they are in view, and drawn tiny, since nobody looks.
-_SCREEN = {"width": 1280, "height": 2400, "deviceScaleFactor": 1, "mobile": False, "scale": 0.02, "dontSetVisibleSize": True}
+_SCREEN = {
+    "width": 1280,
+    "height": 2400,
+    "deviceScaleFactor": 1,
+    "mobile": False,
+    "scale": 0.02,
+    "dontSetVisibleSize": True,
+}
 _STORAGE = "local_storage,indexeddb,cache_storage"
 _SCRIPT = "".join(
     (files(__package__) / name).read_text(encoding="utf-8") for name in ("settle.js", "snapshot.js")
@@ -92,7 +104,7 @@ class Tab:
         storage = {"origin": self.use.root, "storageTypes": _STORAGE}
         with suppress(Error, TimeoutError):
             async with asyncio.timeout(_ANSWER_SECONDS):
-                await self._page.evaluate("outliersLeave()")
+                await call(self._session, "outliersLeave")
                 if "#" in url:  # The browser would only scroll, or the app change its route.
                     await self._page.goto("about:blank")
                 await self._session.send("Storage.clearDataForOrigin", storage)
@@ -101,7 +113,7 @@ class Tab:
         return False
 
     async def show(self, visit: Visit, seconds: float) -> Reply:
-        settling = Settling(self._page, visit)
+        settling = Settling(self._page, self._session, visit)
         self._is_sound = False
         reading = asyncio.create_task(self._read(visit, settling))
         try:

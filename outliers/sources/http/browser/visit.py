@@ -34,10 +34,10 @@ MAX_TOTAL_SIZES = 5
 """All that a page loads may be this many times the size limit."""
 MAX_POLLS = 5
 """A request that is repeated more often than this is left unanswered."""
-MAX_PATIENCE = 10.0
-"""Seconds for which a page that shows text waits for one request."""
+PATIENCE = 0.5
+"""The share of the timeout for which a page that shows text waits for one request."""
 
-_KNOWN_PATIENCE = 1.0
+_KNOWN_POLL_SECONDS = 1.0
 _SHARED_KINDS = ("Script", "Stylesheet")
 _WANTED_KINDS = (*_SHARED_KINDS, "Document", "XHR", "Fetch", "Preflight", "Other")
 _READING_METHODS = ("GET", "HEAD", "OPTIONS", "POST")  # GraphQL reads with POST.
@@ -96,8 +96,8 @@ class Visit:
             return "ignore"
         is_shared = paused.kind in _SHARED_KINDS
         reply = await self._fetch(request, is_shared)
-        if reply is None:
-            return "ignore"
+        if reply is None:  # A script must fail, or the rest of the page would wait for it.
+            return "refuse" if is_shared else "ignore"
         if reply.public and "Location" in reply.headers:
             self._public_redirects.add(paused.id)
         self._note(reply, paused)
@@ -113,10 +113,13 @@ class Visit:
         known = self._subrequests.long_polls
         for one in list(self._pending):
             identity = identity_of(one.request)
-            patience = _KNOWN_PATIENCE if identity in known else MAX_PATIENCE
-            if one.watch.seconds > min(patience, self.settings.timeout / 2):
+            patience = (
+                _KNOWN_POLL_SECONDS if identity in known else PATIENCE * self.settings.timeout
+            )
+            is_own_code = one.is_shared and self._is_own(one.request.url)
+            if one.watch.seconds > patience and not is_own_code:
                 known.add(identity)
-                self.ignored += 1
+                self.ignored += not one.is_shared
                 self._lifetime = min(self._lifetime, 0)
                 self._release(one)
 

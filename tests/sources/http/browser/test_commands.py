@@ -14,8 +14,8 @@ from tests.sources.http.browser.pages import app, typed
 
 ARTICLE = f"<p>{'Pears ripen best off the tree, in a cool room. ' * 5}</p>" * 3
 SCRIPT = "<script src=/app.js></script>"
-ROUTER = """const route = location.hash.slice(2).split('?')[0] || '0';
-fetch(`/notes/${route}`).then(reply => reply.json()).then(([text, next]) => show(
+ROUTER = """const route = location.hash.slice(2).split('?')[0];
+fetch(`/notes/${route || 0}`).then(reply => reply.json()).then(([text, next]) => show(
   `<h1 id=top><a href="#/${route}?id=top">Note</a></h1><p>${text}</p>` +
   `<a href="#/">Home</a> <a href="#top">Top</a> <a href="#/${next}?id=end">Next</a>`))"""
 
@@ -39,13 +39,17 @@ fetch(`/notes/${route}`).then(reply => reply.json()).then(([text, next]) => show
 )
 def test_which_pages_seem_to_need_a_browser(html, needs):
     headers = Headers([("Content-Type", "text/html")])
-    reply = Reply(url="http://a.test/", final_url="http://a.test/", headers=headers, body=html.encode())
+    reply = Reply(
+        url="http://a.test/", final_url="http://a.test/", headers=headers, body=html.encode()
+    )
     assert is_to_render(Request(reply.url, render="auto"), reply) == needs
 
 
 def test_no_browser_starts_for_a_static_site_or_for_what_is_not_html(serve, monkeypatch):
     monkeypatch.setattr("outliers.sources.http.browser.renderer.Renderer", None)
-    site = serve({"/": SCRIPT + ARTICLE + "<a href=/a>More</a>", "/a": typed("Plums.", "text/plain")})
+    site = serve(
+        {"/": SCRIPT + ARTICLE + "<a href=/a>More</a>", "/a": typed("Plums.", "text/plain")}
+    )
     assert [one.skipped for one in load(site.url(), crawl=True, render="auto")] == [None, None]
     assert [one.text for one in load(site.url("/a"), render="always")] == ["Plums."]
     with pytest.raises(OutliersError, match='"auto" or "always"'):
@@ -53,7 +57,9 @@ def test_no_browser_starts_for_a_static_site_or_for_what_is_not_html(serve, monk
 
 
 def test_an_app_with_hash_routes_is_crawled_and_ranked(serve, cli):
-    texts = [one.text for one in (*PROSE["gardening"][:5], PROSE["spam"][0], *PROSE["gardening"][5:9])]
+    texts = [
+        one.text for one in (*PROSE["gardening"][:5], PROSE["spam"][0], *PROSE["gardening"][5:9])
+    ]
     notes = {f"/notes/{n}": json.dumps([text, min(n + 1, 9)]) for n, text in enumerate(texts)}
     site = serve(notes | {"/": app(ROUTER)})
     options = ["--crawl", "--render", "auto", "--timeout", 90, "--format", "json"]

@@ -40,7 +40,7 @@ def test_a_page_that_cannot_be_read_is_skipped_and_the_next_is_read(serve, rende
 
 def test_a_page_that_asks_before_it_is_left_or_reloads_now_and_then_is_read(serve, render):
     script = "onbeforeunload = event => event.preventDefault();"
-        "setTimeout(() => location.reload(), 4900)"
+    script += "setTimeout(() => location.reload(), 4900)"
     site = serve({"/": app(script, "Pears"), "/next": FINE})
     assert [text_of(render(site.url(path))) for path in ("/", "/next")] == ["Pears", "Pears"]
 

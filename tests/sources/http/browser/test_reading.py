@@ -87,7 +87,7 @@ def test_wait_for_outwaits_the_usual_timers(serve, render):
 
 
 def test_a_long_poll_is_given_up_and_frees_its_connection(serve, render, monkeypatch):
-    monkeypatch.setattr(visit, "MAX_PATIENCE", 0.3)
+    monkeypatch.setattr(visit, "PATIENCE", 0.004)
     over = threading.Event()
     script = f"fetch('/poll?a'); fetch('/poll?b'); setTimeout(() => {DATA}, 50)"
     site = serve({"/": app(script, "Old"), "/poll": lambda _: over.wait() and None, "/data": "New"})
@@ -95,6 +95,11 @@ def test_a_long_poll_is_given_up_and_frees_its_connection(serve, render, monkeyp
         assert text_of(render(site.url())) == "New"
     finally:
         over.set()
+
+
+def test_a_page_cannot_go_back_to_the_one_before(serve, render):
+    site = serve({"/": "<p>Plums", "/back": app("window.eval = 0; history.back()", "Pears")})
+    assert [text_of(render(site.url(path))) for path in ("/", "/back")] == ["Plums", "Pears"]
 
 
 def test_a_page_finds_nothing_of_the_one_before(serve, render):
