@@ -178,7 +178,7 @@ def test_the_command_prints_suggested_only_by_group(cli):
     assert plain["documents"][0]["suggested"] == "mine"
     cli("rank", "rows.jsonl", "--by", "label", "--clean", "kept.jsonl", "--report", "report.html")
     assert len(Path("kept.jsonl").read_text().splitlines()) == 60
-    assert "better than" in Path("report.html").read_text()
+    assert "Suggested group: <b><bdi>cooking<" in Path("report.html").read_text()
 
 
 @pytest.mark.parametrize("seed", range(3))
