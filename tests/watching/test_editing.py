@@ -56,6 +56,7 @@ def test_an_edit_changes_one_option_and_leaves_the_rest(watch):
         (["a", "--crawl"], "between a page and a site"),
         (["a", "--price-drop", "0.1"], "like 10%"),
         (["a", "--price-below", "1.149"], "could be 1149"),
+        (["a", "--price-below", "2k"], "an amount"),
         (["a", "--keep", "/(/"], "--keep"),
         (["a", "--checksum", "--keep", "x"], "reads no text"),
         (["a", "--cookies", "none.txt"], "cookie file"),
@@ -68,6 +69,12 @@ def test_a_wrong_edit_is_named_and_changes_nothing(watch, arguments, cause):
     before = options(watch)
     outcome = watch("edit", *arguments)
     assert (outcome.code, cause in outcome.err, options(watch)) == (2, True, before), outcome.err
+
+
+@pytest.mark.parametrize("typed", ["1200", "$1,200", "1\u202f200,00 €", "1.2E+03", "１２００ kr"])
+def test_amounts_as_people_type_them(watch, typed):
+    watch("add", URL, "--price-below", typed)
+    assert options(watch)[0]["price_below"] == 1200
 
 
 def test_another_selector_or_address_keeps_the_history(watch, serve):

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import click
@@ -22,6 +23,8 @@ from outliers.jobs.watch.records import by_watch
 from outliers.phrases import counted, listed
 from outliers.reports.terminal import remark
 from outliers.store.opening import open_store
+
+_OWNER_ONLY = 0o600
 
 
 @click.command("import")
@@ -105,6 +108,8 @@ def export(
     if output in (None, "-"):
         print(text, end="")
     else:
+        if secrets:
+            Path(output or "").touch(_OWNER_ONLY)
         write_text(output or "", text)
     if hidden := [name for name in placeholders.values() if name in text]:
         remark(

@@ -162,6 +162,7 @@ class _Printer:
         self._print([], Run())
 
     def _print(self, alerts: list[LoggedEvent], done: Run) -> None:
+        alerts.sort(key=lambda entry: entry.watch)  # They were found in the order of the replies.
         if self._form == "json" and (alerts or not self.forever):
             report = {"visited": done.visited, "events": [entry_data(entry) for entry in alerts]}
             print(to_json(report, indent=None if self.forever else 2))

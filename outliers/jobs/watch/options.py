@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -10,11 +11,11 @@ from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.phrases import shortened
+from outliers.scrapers.verifying.amounts import whole_amount
 from outliers.sources.http.messages import check_headers
 from outliers.sources.settings import MAX_CRAWLED_PAGES
 from outliers.watching.changes import IgnoreRules, check_selector
 from outliers.watching.changes.ignore_rules import LinePatterns
-from outliers.watching.changes.offers import price_from
 from outliers.watching.durations import ADVICE, MAX_DURATION, duration_text, seconds_in
 from outliers.watching.records import HOUR, Conditions, Intervals, WatchRules, Window
 
@@ -25,6 +26,9 @@ DEFAULT_DEPTH = 5
 MAX_NAME_LENGTH = 200
 MAX_DATA_LENGTH = 1_000_000
 
+# A number, with a currency on either side. A lone k would be a thousand.
+_CURRENCY = r"(?:[$€£¥₹₽₩₺]|[^\W\d]{2,4})?"
+_AMOUNT = re.compile(rf"{_CURRENCY} ?([0-9](?:[0-9., ']*[0-9])?(?:[eE][-+]?[0-9]+)?) ?{_CURRENCY}")
 _YES, _NO = ("true", "yes", "y", "x", "1", "on"), ("false", "no", "n", "0", "off")
 _CRAWL_OPTIONS = ("depth", "max_pages", "include", "exclude")
 _CONDITIONS = ("appears", "disappears", "only_additions", "price_below", "price_drop")
@@ -116,14 +120,20 @@ def _whole(least: int, most: int) -> Callable[[Any], int]:
 
 
 def _amount(value: Any) -> float:
-    text = _text(value).strip()
-    if isinstance(value, str) and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
-        raise OutliersError(f"{text} could be {text.replace('.', '')}; write that, or {text}0")
-    price = price_from(text) if isinstance(value, str) and not re.search("[-%]", text) else None
-    amount = price.amount if price else 0 if isinstance(value, str) else value
-    if not 0 < amount < math.inf:
+    text = " ".join(unicodedata.normalize("NFKC", _text(value)).split())
+    found = _AMOUNT.fullmatch(text)
+    if (
+        isinstance(value, str)
+        and found
+        and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", number := found[1])
+    ):
+        raise OutliersError(
+            f"{number} could be {number.replace('.', '')}; write that, or {number}0"
+        )
+    amount = whole_amount(found[1]) if found else None
+    if amount is None or not 0 < amount < math.inf:
         raise OutliersError("write an amount above 0, like 19.99")
-    return float(amount)
+    return amount
 
 
 def _share(value: Any) -> float:

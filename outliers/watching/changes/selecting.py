@@ -29,9 +29,9 @@ def selected_blocks(markup: str, selector: str, left_out: Sequence[str], host: s
         data = StructuredData(markup)
         scripts = (*data.json_ld, *data.app_data)
         return [block for value in scripts for block in json_blocks(value, selector)]
-    for root in _xml_trees(markup):
-        if matches := _matches(root, selector, left_out):
-            return _blocks([_xml_markup(match) for match in matches], host)
+    in_xml = (_matches(root, selector, left_out) for root in _xml_trees(markup))
+    if matches := max(in_xml, key=len, default=None):
+        return _blocks([_xml_markup(match) for match in matches], host)
     matches = _matches(parse_page(with_end_tags(markup)), selector, left_out)
     values = [_json_in(match) for match in matches]
     from_json = [block for value in values if value is not None for block in json_blocks(value)]

@@ -41,7 +41,7 @@ def take_filters(job: Job, chain: Any) -> None:
     kept: list[str] = []
     is_text = False
     for name, arguments in filters:
-        argument = text_of(arguments.get(_ARGUMENTS.get(name, "")))
+        argument = text_of(arguments.get(_ARGUMENTS[name])) if name in _ARGUMENTS else ""
         why_not = ""
         if name in _BUILT_IN:
             is_text |= name in ("html2text", "pdf2text")

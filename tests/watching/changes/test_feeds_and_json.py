@@ -43,6 +43,7 @@ def test_only_a_new_or_edited_item_is_a_change(feed):
         (rss, "//item/pubDate/text()", "Mon, 02 Mar 2026 08:00:00 GMT"),
         (rss, "//item/pubdate", "Mon, 02 Mar 2026 08:00:00 GMT"),
         (rss, "item > pubDate", "Mon, 02 Mar 2026 08:00:00 GMT"),
+        (rss, "channel > title, item > pubDate", "Mon, 02 Mar 2026 08:00:00 GMT"),
         (rss, "link", "https://a.test/2"),
         (atom, "entry > title", "Log 2 is out"),
         (atom, "//entry/link/@href", "https://a.test/2"),
