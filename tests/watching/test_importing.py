@@ -132,6 +132,11 @@ def test_what_cannot_carry_over_is_listed_by_job(watch, keys, outcome, cause):
     assert (cause in printed, "SECRET" in printed, Path("ran").exists()) == (True, False, False)
 
 
+def test_a_filter_that_works_on_a_left_out_ones_output_is_left_out_too(watch):
+    (job,) = from_urlwatch(watch, {"url": URL, "filter": [{"shellpipe": "rev"}, {"grep": "ecirp"}]})
+    assert (len(job["left_out"]), exported(watch)) == (2, [{"url": URL}])
+
+
 def test_urlwatchs_defaults_and_reporters_are_read_from_beside_its_jobs(watch):
     hook = "https://example.org/hook"
     reporters = {"slack": {"enabled": True, "webhook_url": hook}, "email": {"enabled": True}}

@@ -24,6 +24,7 @@ _BUILT_IN = {
     *("html2text", "strip", "striplines", "beautify", "format-json", "pretty-xml", "pdf2text"),
     *("sort", "reverse"),
 }
+_ONLY_NARROWING = {"grep", "grepi", "re.findall", "sort", "remove-duplicate-lines"}
 _WHY_NOT = {
     "shellpipe": "commands are never run",
     "ocr": "the image is watched by its checksum",
@@ -39,7 +40,7 @@ _OTHER_LINES = re.compile(r"\^(?:-|\[[-@ \\]+\]|(?:\[\+\]|\\\+)\{3\}|(?:\\\+){3}
 def take_filters(job: Job, chain: Any) -> None:
     filters = list(_filters(chain))
     kept: list[str] = []
-    is_text = False
+    is_text = is_rewritten = False
     for name, arguments in filters:
         argument = text_of(arguments.get(_ARGUMENTS[name])) if name in _ARGUMENTS else ""
         why_not = ""
@@ -52,11 +53,14 @@ def take_filters(job: Job, chain: Any) -> None:
             why_not = _WHY_NOT.get(name, "there is no such filter")
         elif not argument:
             why_not = "it has no argument"
+        elif is_rewritten:
+            why_not = "it works on the output of a filter that was left out"
         elif name.startswith(("grep", "re.")):
             why_not = _take_pattern(job, name, argument, arguments, kept, is_text=is_text)
         else:
             why_not = _take_selector(job, name, argument, arguments)
         if why_not:
+            is_rewritten |= name not in _ONLY_NARROWING
             shown = f" {shortened(argument, 60)}" * bool(argument.strip())
             job.left_out.append(f"the filter {name}{shown}: {why_not}")
     if len(kept) == 1:
