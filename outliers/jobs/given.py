@@ -25,6 +25,7 @@ class Given:
 
     def __init__(self, data: Any, text_column: str | None, by: Any, embeddings: Any) -> None:
         self._data, self._text_column = data, text_column
+        by = str(by) if isinstance(by, int) else by  # pandas numbers the columns that have no name.
         self.by = by if isinstance(by, str | None) else _LABELS_FIELD
         self.embedding_column = (
             embeddings if isinstance(embeddings, str | None) else _EMBEDDINGS_FIELD

@@ -170,7 +170,7 @@ def _by_group(task: Task, options: RankOptions) -> Scores:
     if len(groups.compared) < 2:
         scores = options.algorithm.score(task)
         remark = (
-            f"Fewer than two groups by {options.by!r} have {MIN_GROUP_SIZE} texts or more, "
+            f"Fewer than two groups have {MIN_GROUP_SIZE} texts or more, "
             "so the documents were ranked as one."
         )
         return replace(scores, remarks=(remark, *scores.remarks))

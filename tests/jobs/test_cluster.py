@@ -78,6 +78,18 @@ def test_a_cluster_gives_the_same_ranking_also_when_a_worker_dies(dask, cli, mon
     assert calls[2] == 2, "both workers held batches when one died"
 
 
+def test_a_cluster_gives_the_same_ranking_by_group_and_by_embeddings(dask, cli):
+    Path("shards").mkdir()
+    dump = Document("dump", "3.14159 " * 9)
+    for part in range(2):
+        rows = [*DOCUMENTS[part::2], dump]
+        write_jsonl(f"shards/{part}.jsonl", rows, label=part, vector=[part, 1])
+    command = ["rank", "shards", "--by", "label", "--embedding-column", "vector", "--format", "csv"]
+    expected = cli(*command).out
+    assert "a number dump" in expected
+    assert cli(*command, "--cluster", dask[0]).out == expected
+
+
 def test_an_absent_scheduler_is_named(cli, serve, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     site = serve({})

@@ -86,6 +86,12 @@ def test_a_suggestion_has_the_type_of_the_labels():
         assert type(suggested[0]) is int
 
 
+def test_columns_may_be_numbers_and_a_list_of_labels_may_hold_na():
+    frame = pd.DataFrame(zip(["a", "b"] * 10 + [pd.NA], TEXTS, strict=True)).convert_dtypes()
+    for by in 0, frame[0].tolist():
+        assert "1 document has no label" in rank(frame, text_column=1, by=by).remarks[0]
+
+
 def test_a_notebook_shows_a_table_in_which_texts_stay_text():
     frame = pd.DataFrame({"text": [*TEXTS[:20], "$5 <script>alert(1)</script> " + TEXTS[20]]})
     page = pickle.loads(pickle.dumps(rank(frame.set_axis(range(50, 71)))))._repr_html_()

@@ -40,7 +40,10 @@ def folded(name: str) -> str:
 
 def is_blank(cell: Any) -> bool:
     """pandas writes a missing value as NaN, the one value that differs from itself."""
-    return not cell.strip() if isinstance(cell, str) else cell is None or cell != cell
+    if isinstance(cell, str):
+        return not cell.strip()
+    # Its other missing value, NA, cannot be compared at all.
+    return cell is None or type(cell).__name__ == "NAType" or cell != cell
 
 
 def cell_text(cell: Any) -> str:
