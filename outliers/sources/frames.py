@@ -125,19 +125,27 @@ def _dataset(data: Any) -> Frame:
     def read(column: int, rows: slice) -> list[Any]:
         name = names[column]
         cells = arrow_values(data.with_format("arrow", columns=[name])[rows].column(name))
-        feature = data.features[name]
-        if type(feature).__name__ != "ClassLabel":
-            return cells
-        # A class is stored as its number, and -1 is a row that has none.
-        return [None if cell is None or cell < 0 else feature.names[cell] for cell in cells]
+        return _with_class_names(cells, data.features[name])
 
     return Frame(names, len(data), read)
 
 
 def _streamed_dataset(data: Any) -> Frame:
-    rows = list(data.with_format(None))
-    names = tuple(dict.fromkeys(name for row in rows for name in row))
-    return Frame(names, len(rows), lambda at, span: [row.get(names[at]) for row in rows[span]])
+    records, features = list(data.with_format(None)), data.features or {}
+    names = tuple(dict.fromkeys(name for record in records for name in record))
+
+    def read(column: int, rows: slice) -> list[Any]:
+        cells = [record.get(names[column]) for record in records[rows]]
+        return _with_class_names(cells, features.get(names[column]))
+
+    return Frame(names, len(records), read)
+
+
+def _with_class_names(cells: list[Any], feature: Any) -> list[Any]:
+    """A class is stored as its number, and -1 is a row that has none."""
+    if type(feature).__name__ != "ClassLabel":
+        return cells
+    return [None if cell is None or cell < 0 else feature.names[cell] for cell in cells]
 
 
 def _dataset_column(data: Any) -> Frame:

@@ -54,6 +54,7 @@ def test_a_dataset_is_read_in_its_present_order_and_with_the_names_of_its_classe
     frame = frame_of(dataset.select([2, 1, 0]))
     assert frame.column("text") == list("cba")
     assert frame.column("label") == ["dogs", None, "cats"]
+    assert frame_of(dataset.to_iterable_dataset()).column("label") == ["cats", None, "dogs"]
 
 
 def test_splits_and_twin_columns_are_refused_by_name():
