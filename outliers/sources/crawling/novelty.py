@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from outliers.sources.crawling.patterns import PAGER, is_dated
+from outliers.sources.crawling.patterns import PAGER, is_dated, may_multiply
 
 MAX_PIECES_KEPT = 64
 """Of each page. A long listing is learned over several of its copies."""
@@ -55,6 +55,8 @@ def _words_of_address(url: str) -> set[str]:
     path, _, query = address.partition("?")
     if path.strip("/").count("/") + 1 >= _MIN_FILTER_DEPTH:  # Such as shop/colour/red.
         query = address
+    elif not may_multiply(url):
+        query = ""
     words = {word for word in _WORD.findall(query) if word.isalpha()}
     return words | {
         word for pager in PAGER.finditer("/" + address) for word in _WORD.findall(pager[0])

@@ -18,7 +18,8 @@ _HTTP_ONLY = "#HttpOnly_"
 # An editor may have turned the tabs into spaces, or trimmed the one before an empty value.
 _LINE = re.compile(
     r"(?P<domain>\S+)\s+(?P<subdomains>TRUE|FALSE)\s+(?P<path>\S+)\s+(?P<secure>TRUE|FALSE)"
-    r"(?:\t(?=\t)|\s+(?P<expires>-?\d{1,20})(?:\.\d+)?)(?:\t| +)(?P<name>[^\x00- ;=]*)"
+    r"(?:\t(?=\t)|\s+(?P<expires>-?\d{1,20})(?:\.\d+)?)(?:\t| +)"
+    r"(?P<name>[^\x00-\x1f;]*(?=\t)|[^\x00- ;]*)"
     r"(?:\s+(?P<value>[^\x00-\x1f\x7f]*))?",
     re.IGNORECASE,
 )

@@ -47,8 +47,8 @@ class Fetcher:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._browser.close()  # First, since its pages still make requests.
         self._scheduler.close()
-        self._browser.close()
         self._plain.close()
 
     def fetch(self, request: Request, *, max_bytes: int = 0) -> Reply:

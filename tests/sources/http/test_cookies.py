@@ -59,6 +59,17 @@ def test_a_file_of_no_use_says_why(data, message, monkeypatch):
     assert "secret" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("line", "sent"),
+    [
+        ("a.test FALSE / FALSE 0 id  1 2", "id=1 2"),
+        ("a.test\tFALSE\t/\tFALSE\t0\tmy id\t1", "my id=1"),
+    ],
+)
+def test_spaces_between_fields_or_in_a_name(line, sent):
+    assert header_for(read_cookies(saved(line)), "http://a.test/") == sent
+
+
 def test_a_site_sets_and_deletes_only_its_own_cookies():
     lines = [
         "a=1; Domain=.Shop.test; Path=/",

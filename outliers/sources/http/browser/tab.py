@@ -23,7 +23,7 @@ from outliers.sources.http.cookies import Cookie, Cookies
 from outliers.sources.http.messages import Reply, Request
 from outliers.text.pages.problems import Problem
 
-MAX_PAGES_PER_TAB = 100
+MAX_PAGES_PER_TAB = 50
 """A tab is replaced after this many, since it and Playwright's record of it only grow."""
 
 _TICK_SECONDS = 0.1
