@@ -28,8 +28,8 @@ CATS = {index for index, result in enumerate(RESULTS) if "/cat/" in result["url"
 CAT_URLS = {RESULTS[index]["url"] for index in CATS}
 
 
-def _renamed(url, text):
-    return [{url: r["url"], "title": r["title"], text: r["content"]} for r in RESULTS]
+def _renamed(url, text, title="title"):
+    return [{url: r["url"], title: r["title"], text: r["content"]} for r in RESULTS]
 
 
 REPLIES = {
@@ -51,6 +51,28 @@ REPLIES = {
             "items": _renamed("link", "snippet"),
         },
         ["items"],
+    ),
+    "bing": (
+        {
+            "_type": "SearchResponse",
+            "queryContext": {"originalQuery": "jagaur", "alteredQuery": QUERY},
+            "webPages": {"value": _renamed("url", "snippet", "name")},
+        },
+        ["webPages", "value"],
+    ),
+    "serper": (
+        {
+            "searchParameters": {"q": QUERY, "type": "search"},
+            "organic": _renamed("link", "snippet"),
+        },
+        ["organic"],
+    ),
+    "solr": (
+        {
+            "responseHeader": {"status": 0, "params": {"q": QUERY}},
+            "response": {"numFound": 8, "start": 0, "docs": RESULTS},
+        },
+        ["response", "docs"],
     ),
     "serpapi": (
         {

@@ -75,6 +75,9 @@ def test_elasticsearch_fields_are_found_or_named(cli):
         ({"_shards": {"total": 2, "failed": 2}, "hits": {"hits": []}}, "2 of 2 shards"),
         ({"Message": "User: anonymous is not authorized"}, "not authorized"),
         ({"detail": [{"msg": "Field required"}]}, "Field required"),
+        ({"_type": "ErrorResponse", "errors": [{"message": "Bad market"}]}, "Bad market"),
+        ({"message": "Not enough credits", "statusCode": 400}, "Not enough credits"),
+        ({"responseHeader": {"status": 400}, "error": {"msg": "undefined field"}}, "error: undef"),
     ],
 )
 def test_an_error_reply_is_not_an_empty_search(cli, reply, cause):
@@ -91,6 +94,9 @@ def test_an_error_reply_is_not_an_empty_search(cli, reply, cause):
         {"search_metadata": {"status": "Success"}, "error": "No results for this query."},
         {"query": "cat", "results": []},
         {"took": 3, "timed_out": False},
+        {"_type": "SearchResponse", "queryContext": {"originalQuery": "cat"}},
+        {"searchParameters": {"q": "cat"}, "credits": 1},
+        {"response": {"numFound": 0, "docs": []}},
         [],
     ],
 )
@@ -250,6 +256,8 @@ def test_a_piped_table_may_have_columns_of_any_name(cli):
     "reply",
     [
         {"type": "search", "query": {"original": QUERY}, "news": {"results": RESULTS}},
+        {"searchParameters": {"q": QUERY, "type": "news"}, "news": RESULTS},
+        {"_type": "News", "queryContext": {"originalQuery": QUERY}, "value": RESULTS},
         {"search_metadata": {}, "search_parameters": {"text": QUERY}, "news_results": RESULTS},
         {
             "search_metadata": {"status": "Success"},

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 from outliers.errors import OutliersError
@@ -25,6 +26,9 @@ TEXT_NAMES = (
 VERDICT_NAMES = ("relevance", "keep", "reason")
 
 _NOT_PROSE = {*ID_NAMES, *VERDICT_NAMES, "query", "qid", "engine", "template", "category"}
+_TYPE_OR_DATE = re.compile(
+    r"[\w.+-]+/[\w.+-]+ ?;.*|(?:\w{3}, )?(?:\d+ \w{3} \d{4}|\d{4}-\d\d-\d\d) \d\d:[\d:. A-Z+-]+"
+)
 _HIGHLIGHT = re.compile(r"</?(?:b|i|em|strong|mark|span)(?: [^<>]{0,200})?>", re.IGNORECASE)
 _DEEPEST_FIELD = 4
 
@@ -86,6 +90,7 @@ def entry_of(given: Any, place: int, columns: Columns, fields: Any = None) -> Se
     else:
         text = cells.joined(columns.text, TEXT_NAMES)
         if not text and not columns.text:
+            title = title or next(iter(cells.nested(("title",))), "")
             text = cells.prose(besides=title)
     id = cells.first(columns.id, ()) or _Cells(given, depth=0).first(None, ID_NAMES)
     return SearchResult(id or url or str(place), url, _unmarked(title), _unmarked(text), given)
@@ -108,21 +113,33 @@ class _Cells:
         return "\n".join(dict.fromkeys(self._filled(named, usual)))
 
     def prose(self, *, besides: str) -> str:
-        """Where no field has a usual name, take all that read as text."""
-        return "\n".join(
+        """Where no outer field has a usual name, take inner ones that have, or all that is prose.
+
+        Beside `attachment.content`, a shorter field is taken for a detail such as the author.
+        """
+        named = self.nested(TEXT_NAMES)
+        longest = max(map(len, named), default=0)
+        others = [
             text
             for name, text in self.texts.items()
-            if name not in _NOT_PROSE and text != besides and not _is_url(text)
+            if name not in _NOT_PROSE and text != besides and len(text) > longest
             if " " in text or not text.isascii()
-        )
+            if not _is_url(text) and not _TYPE_OR_DATE.fullmatch(text)
+        ]
+        return "\n".join(dict.fromkeys(named + others))
+
+    def nested(self, usual: tuple[str, ...]) -> list[str]:
+        endings = tuple(f".{field_key(name)}" for name in usual)
+        return [text for name, text in self.texts.items() if text and name.endswith(endings)]
 
     def _filled(self, named: str | None, usual: tuple[str, ...]) -> Iterator[str]:
         names = [named] if named else usual
         return filter(None, (self.texts.get(field_key(name)) for name in names))
 
 
+@lru_cache(1024)
 def field_key(name: str) -> str:
-    return name if name.isalpha() and name.islower() else folded(name)
+    return folded(name)
 
 
 def _texts(fields: Mapping[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, str]]:

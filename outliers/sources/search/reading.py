@@ -10,9 +10,16 @@ from outliers.errors import OutliersError
 from outliers.phrases import listed
 from outliers.sources.inputs import InputFile, Readable, as_input
 from outliers.sources.search import entries
-from outliers.sources.search.engines import is_complaint, is_reply, read_reply
+from outliers.sources.search.engines import (
+    FailedSearchError,
+    is_complaint,
+    is_reply,
+    query_of,
+    read_reply,
+)
 from outliers.sources.search.entries import Results, Search, Shape, entry_of
 from outliers.sources.search.trec import is_run, read_run
+from outliers.sources.search.unknown_replies import refuse_unknown_reply
 from outliers.sources.settings import Columns
 from outliers.sources.tables import Row, find_column, read_rows, table_format
 from outliers.sources.tables.delimited import find_separator
@@ -23,6 +30,7 @@ from outliers.text.document import Document
 
 _SEPARATOR_SAMPLE_LINES = 200
 _HEADER_LINES = 10
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def read_results(
@@ -90,8 +98,13 @@ def _from_json(file: InputFile, columns: Columns) -> Results:
     values = [value for value, _ in array_items(file)]
     is_array = file.head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"[")
     is_alone = len(values) == 1 and not is_array
-    if values and (is_reply(values[0]) or (is_alone and is_complaint(values[0]))):
+    first = next((value for value in values if not is_complaint(value)), None)
+    if is_reply(first) or (is_alone and is_complaint(values[0])):
         return replace(_from_replies(values, columns, file.label), is_array=is_array)
+    for place, value in enumerate(values, 1) if not (columns.text or columns.html) else ():
+        name = file.label if is_alone else f"{file.label}, item {place}"
+        # A file of JSON Lines may well hold one row.
+        refuse_unknown_reply(value, name, is_alone=is_alone and file.suffix not in _LINE_SUFFIXES)
     shape: Shape = "json" if is_array else "jsonl"
     rows = [
         Row(place, value if isinstance(value, dict) else {BARE_VALUE: value})
@@ -101,14 +114,21 @@ def _from_json(file: InputFile, columns: Columns) -> Results:
 
 
 def _from_replies(replies: Sequence[Any], columns: Columns, label: str) -> Results:
-    searches, remarks = [], []
+    """A failed search is an empty one with a remark, unless all of them failed."""
+    searches, remarks, failures = [], [], []
     for place, reply in enumerate(replies, 1):
         name = f"{label}, reply {place}" if len(replies) > 1 else label
         if not (is_reply(reply) or is_complaint(reply)):
             raise OutliersError(f"{name} holds no list of results")
-        search, said = read_reply(reply, columns, name)
+        try:
+            search, said = read_reply(reply, columns, name)
+        except FailedSearchError as error:
+            failures.append(error)
+            search, said = Search("", query_of(reply), (), reply), [str(error)]
         searches.append(search)
         remarks += said
+    if len(failures) == len(replies):
+        raise failures[0]
     return Results("replies", tuple(searches), remarks=tuple(remarks))
 
 
