@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,8 @@ from scipy import sparse
 from outliers.filtering.hits import Passage
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.splitting import is_unspaced, split_words
+from outliers.text.words.terms import row_sums, with_values
+from outliers.text.words.vectors import has_vectors, stem_vectors, unit
 
 _RAREST = 2e-6
 """The frequency taken for a word that general language does not list."""
@@ -48,40 +51,33 @@ class QueryVocabulary:
         self.asked: dict[str, str] = {}
         """The query's terms, each with the user's spelling."""
         typed = {word.lower(): word for word in re.findall(r"\w+", query)}
-        for term, word in self.pairs(query):
-            self.asked.setdefault(term, typed.get(word, word))
+        words = _words(query)
+        for term, word in zip(self.terms(words), words, strict=True):
+            if term:
+                self.asked.setdefault(term, typed.get(word, word))
         self._parts = {term for term in self.asked if self._may_be_part(term)}
 
-    def pairs(self, text: str) -> list[tuple[str, str]]:
-        """Return each term of a text with the word that it came from."""
-        words = split_words(text)
-        found = [
-            (self._term(stem or word), word)
+    def terms(self, words: Sequence[str]) -> list[str]:
+        """Return a term for each word, and an empty string for a stop word."""
+        return [
+            word if word.isdigit() else self._term(stem or word * (word in self._spared))
             for stem, word in zip(self.analyzer.stems(words), words, strict=True)
-            if stem or word in self._spared
         ]
-        return found + [(number, number) for number in _NUMBER.findall(text)]
 
-    def count(self, passage: Passage) -> Counter[str]:
-        counts = Counter(term for term, _ in self.pairs(passage.text))
-        for term, _ in self.pairs(passage.title):
-            counts[term] += _TITLE_WEIGHT
-        parts: Counter[str] = Counter()
-        for term, uses in counts.items() if self._parts else ():
-            parts.update(dict.fromkeys(self._parts.intersection(_ends(term)), uses))
-        return counts | parts
+    def parts(self, term: str) -> list[str]:
+        """Return the query's terms with which a longer term starts or ends."""
+        return sorted(self._parts.intersection(_ends(term))) if self._parts else []
 
     def frequencies(self, terms: Sequence[str]) -> np.ndarray:
         """Return each term's share of general language."""
         general = self.analyzer.general_frequencies()
-
-        def frequency(term: str) -> float:
-            if term.isdigit():
-                return _NUMBER_FREQUENCY
-            unlisted = _STOP_WORD_FREQUENCY if term in self._spared else _RAREST
-            return max(general.get(self.stems.get(term, term), unlisted), _RAREST)
-
-        return np.array([frequency(term) for term in terms])
+        spared = dict.fromkeys(self._spared, _STOP_WORD_FREQUENCY)
+        shares = [
+            general.get(self.stems.get(term, term))
+            or (_NUMBER_FREQUENCY if term.isdigit() else spared.get(term, _RAREST))
+            for term in terms
+        ]
+        return np.maximum(shares, _RAREST)
 
     def _term(self, stem: str) -> str:
         if stem.isascii():
@@ -99,9 +95,34 @@ class QueryVocabulary:
         return self.analyzer.language != "en" and term.isalpha() and len(term) >= shortest
 
 
+def _words(text: str) -> list[str]:
+    return split_words(text) + _NUMBER.findall(text)
+
+
 def _ends(term: str) -> list[str]:
-    """Return every way that a term starts or ends, the whole included."""
-    return [end for cut in range(len(term)) for end in (term[: cut + 1], term[cut:])]
+    """Return every way that a term starts or ends, but for the whole."""
+    return [end for cut in range(1, len(term)) for end in (term[:cut], term[cut:])]
+
+
+class Tokens(NamedTuple):
+    """The terms of all rows in reading order, a title first."""
+
+    columns: np.ndarray
+    words: np.ndarray
+    """Each one's place in `spellings`."""
+    spellings: list[str]
+    starts: np.ndarray
+    """Where each row begins, and where the last one ends."""
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+    def spelling(self, row: int, column: int) -> str:
+        """Return a term as the row first writes it, or nothing if it is part of a word there."""
+        span = slice(self.starts[row], self.starts[row + 1])
+        found = self.words[span][self.columns[span] == column]
+        return self.spellings[found[0]] if len(found) else ""
 
 
 @dataclass(frozen=True)
@@ -111,6 +132,9 @@ class Bags:
     vocabulary: QueryVocabulary
     terms: list[str]
     """The columns. The query's terms come first."""
+    matches: np.ndarray
+    """For each term, the column of the query's term that it is or holds, else -1."""
+    tokens: Tokens
     counts: sparse.csr_array
     rows: list[int]
     """Each result's row."""
@@ -128,37 +152,86 @@ class Bags:
         asked = len(self.vocabulary.asked)
         scale = np.ones(len(self.terms))
         scale[:asked] = (1 - (self.counts[:, :asked] > 0).mean(axis=0)) ** 2
-        return sparse.csr_array(self.vectors * scale)
+        return with_values(self.vectors, self.vectors.data * scale[self.vectors.indices])
 
-    @property
+    @cached_property
     def lengths(self) -> np.ndarray:
         return self.counts.sum(axis=1)
+
+    @cached_property
+    def word_vectors(self) -> np.ndarray:
+        """A row for each term: zeros for an unknown one, and no columns in another language."""
+        if has_vectors(self.vocabulary.analyzer):
+            return stem_vectors(self.terms, self.vocabulary.analyzer)
+        return np.zeros((len(self.terms), 0), np.float32)
+
+    @cached_property
+    def scarcity(self) -> np.ndarray:
+        """For each term, how few of these results have it."""
+        return self.weights / self.rarity
+
+    @cached_property
+    def embedding(self) -> np.ndarray:
+        """For each row, the direction of its words' vectors."""
+        return self._embedded(np.ones(len(self.terms)))
+
+    @cached_property
+    def scarce_embedding(self) -> np.ndarray:
+        """The same, with less of what all these results share."""
+        return self._embedded(self.scarcity)
+
+    def _embedded(self, term_weights: np.ndarray) -> np.ndarray:
+        values = (1 + np.log(self.counts.data)) * term_weights[self.counts.indices]
+        return unit(with_values(self.counts, values.astype(np.float32)) @ self.word_vectors)
 
 
 def count_bags(passages: Sequence[Passage], query: str, analyzer: Analyzer) -> Bags:
     vocabulary = QueryVocabulary(query, analyzer)
-    each = [tuple(sorted(vocabulary.count(passage).items())) for passage in passages]
-    distinct = {bag: row for row, bag in enumerate(sorted(set(each)))}
     columns = {term: column for column, term in enumerate(vocabulary.asked)}
-    places = [columns.setdefault(term, len(columns)) for bag in distinct for term, _ in bag]
-    uses = np.array([count for bag in distinct for _, count in bag], dtype=float)
-    starts = np.cumsum([0, *map(len, distinct)])
-    indices, shape = np.array(places, dtype=int), (len(distinct), len(columns))
+    tokens, uses, rows = _read(passages, vocabulary, columns)
+    shape = len(tokens.starts) - 1, len(columns)
+    counts = sparse.csr_array((uses, (tokens.rows, tokens.columns)), shape=shape)
+    matches = np.full(len(columns), -1)
+    if pairs := [(columns[term], columns[p]) for term in columns for p in vocabulary.parts(term)]:
+        compounds, parts = np.transpose(pairs)
+        matches[compounds] = parts
+        within = sparse.csr_array((np.ones(len(pairs)), (compounds, parts)), (shape[1], shape[1]))
+        counts = counts + counts @ within
+    matches[: len(vocabulary.asked)] = range(len(vocabulary.asked))
 
     general = vocabulary.frequencies(list(columns))
     rarity = np.maximum(-np.log(30 * general) / 10, 0.05)
-    users = np.bincount(indices, minlength=len(columns))
-    weights = rarity * np.sqrt(np.log((len(distinct) + 2) / (users + 1)))
-    values = (1 + np.log(uses)) * weights[indices]
-    owners = np.repeat(np.arange(len(distinct)), np.diff(starts))
-    values /= np.sqrt(np.bincount(owners, values**2))[owners]
-    return Bags(
-        vocabulary,
-        list(columns),
-        sparse.csr_array((uses, indices, starts), shape=shape),
-        [distinct[bag] for bag in each],
-        general,
-        rarity,
-        weights,
-        sparse.csr_array((values, indices, starts), shape=shape),
+    users = np.bincount(counts.indices, minlength=len(columns))
+    weights = rarity * np.sqrt(np.log((shape[0] + 2) / (users + 1)))
+    values = (1 + np.log(counts.data)) * weights[counts.indices]
+    values /= np.repeat(np.sqrt(row_sums(counts, values**2)), np.diff(counts.indptr))
+    terms, vectors = list(columns), with_values(counts, values)
+    return Bags(vocabulary, terms, matches, tokens, counts, rows, general, rarity, weights, vectors)
+
+
+def _read(
+    passages: Sequence[Passage], vocabulary: QueryVocabulary, columns: dict[str, int]
+) -> tuple[Tokens, np.ndarray, list[int]]:
+    """Return the tokens, their weights and each passage's row. New terms join `columns`."""
+    places: dict[str, int] = defaultdict(lambda: len(places))
+    # In sorted order, so that no sum depends on the order of the input.
+    numbered = {
+        passage: [np.fromiter(map(places.__getitem__, _words(part)), np.int32) for part in passage]
+        for passage in sorted(set(passages))
+    }
+    terms = vocabulary.terms(list(places))
+    column_of = np.array(
+        [columns.setdefault(term, len(columns)) if term else -1 for term in terms], np.int32
     )
+    distinct: dict[tuple[bytes, ...], int] = {}
+    row_of, parts = {}, []
+    for passage, both in numbered.items():
+        both = [part[column_of[part] >= 0] for part in both]
+        key = tuple(column_of[part].tobytes() for part in both)
+        if key not in distinct:
+            parts += both
+        row_of[passage] = distinct.setdefault(key, len(distinct))
+    words, lengths = np.concatenate(parts), list(map(len, parts))
+    tokens = Tokens(column_of[words], words, list(places), np.cumsum([0, *lengths])[::2])
+    uses = np.repeat([_TITLE_WEIGHT, 1.0] * len(distinct), lengths)
+    return tokens, uses, [row_of[passage] for passage in passages]

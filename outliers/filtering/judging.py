@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from outliers.errors import OutliersError
-from outliers.filtering import odds as model
 from outliers.filtering.bags import Bags, count_bags
 from outliers.filtering.hits import Hit, Passage
-from outliers.filtering.matches import domain_weights, match_domain, match_query
+from outliers.filtering.matches import QueryMatch, domain_weights
+from outliers.filtering.model import bundled_models, probability
+from outliers.filtering.odds import both, domain_odds, query_odds, scorer_odds, semantic_odds
 from outliers.filtering.reasons import Explainer
 from outliers.ranking.dictionary.contents import Contents
 from outliers.ranking.options import RankOptions
@@ -18,6 +19,9 @@ from outliers.ranking.scorers import Domain
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.language import commonest_language, detect_language
 
+USUAL_THRESHOLD = 0.5
+_LEAST_RELEVANCE = 1e-4
+"""A relevance of 0 is left to the results that no threshold keeps."""
 _NO_TEXT = "has no words to judge by"
 _LANGUAGE_SAMPLE = 200
 _EMBEDDED_CHARACTERS = 2_000
@@ -25,40 +29,56 @@ _EMBEDDED_DICTIONARY_WORDS = 40
 
 
 def judge(
-    passages: Sequence[Passage], query: str, domain: Domain, options: RankOptions
+    passages: Sequence[Passage],
+    query: str,
+    domain: Domain,
+    options: RankOptions,
+    scores: np.ndarray | None = None,
 ) -> list[Hit]:
-    """Return a verdict for each passage, best first. Equals stay in the engine's order."""
+    """Return a verdict for each passage, best first. Equals stay in the engine's order.
+
+    `scores` are those of the user's own scorer, one for each passage.
+    """
     analyzer = _choose_analyzer(passages, query, domain.dictionary, options)
     bags = count_bags(passages, query, analyzer)
     dictionary = domain.dictionary and domain.dictionary.stemmed(analyzer)
-    if not bags.vocabulary.asked and not dictionary:
+    match = QueryMatch(bags) if bags.vocabulary.asked else None
+    if not match and (not dictionary or scores is not None):
         raise OutliersError(f"the query {query!r} holds no word; say what the results are about")
     weights = domain_weights(bags, dictionary) if dictionary else None
-    odds = _lexical_odds(bags, weights)
+    odds = _word_odds(bags, match, weights, scores)
     if domain.encode:
-        texts = dict(zip(bags.rows, passages, strict=True))
-        leads = [texts[row].whole[:_EMBEDDED_CHARACTERS] for row in range(len(texts))]
-        odds = model.semantic_odds(odds, domain.encode(leads), _target(query, dictionary, domain))
-    has_words = bags.lengths > 0
-    relevance = (model.probability(odds) * has_words)[bags.rows].round(4).tolist()
+        firsts = np.unique(bags.rows, return_index=True)[1]
+        texts = dict(sorted(zip(bags.rows, passages, strict=True)))
+        leads = [text.whole[:_EMBEDDED_CHARACTERS] for text in texts.values()]
+        target = _target(query, dictionary, domain)
+        odds = semantic_odds(bags, odds[firsts], domain.encode(leads), target, bundled_models())
+        odds = odds[bags.rows]
+    # A scorer may see something in a text of symbols or stop words.
+    has_words = (bags.lengths > 0)[bags.rows]
+    if scores is not None:
+        has_words = np.array([bool(passage.whole) for passage in passages])
+    relevance = (probability(odds).round(4).clip(_LEAST_RELEVANCE) * has_words).tolist()
 
-    order = sorted(range(len(passages)), key=lambda index: -relevance[index])
-    kept = {index for index in kept_of(order, relevance, options) if has_words[bags.rows[index]]}
-    kept_rows = np.isin(np.arange(len(odds)), [bags.rows[index] for index in kept])
-    explainer = Explainer(bags, weights, kept_rows)
+    order = np.lexsort((-(odds.round(9) if scores is None else scores), np.negative(relevance)))
+    kept = {index for index in kept_of(order.tolist(), relevance, options) if has_words[index]}
+    kept_rows = np.isin(np.arange(len(bags.lengths)), [bags.rows[index] for index in kept])
+    explainer = Explainer(bags, weights, kept_rows, match.is_whole if match else None)
 
     def reason(index: int) -> str:
-        row, keep = bags.rows[index], index in kept
-        if not has_words[row]:
+        if not has_words[index]:
             return _NO_TEXT
-        words = explainer.reason(passages[index], row, keep)
-        if keep != (odds[row] >= 0):
+        keep = index in kept
+        words = explainer.reason(bags.rows[index], keep)
+        if scores is not None:
+            words = f"scored {scores[index]:.4g}; {words}"
+        if keep != (relevance[index] >= USUAL_THRESHOLD):
             return f"{'a weak match within' if keep else 'a match, but below'} the cut-off: {words}"
         if domain.encode:
             return f"{'close' if keep else 'far'} in meaning; {words}"
         return words
 
-    return [Hit(index, relevance[index], index in kept, reason(index)) for index in order]
+    return [Hit(index, relevance[index], index in kept, reason(index)) for index in order.tolist()]
 
 
 def kept_of(order: list[int], relevance: Sequence[float], options: RankOptions) -> list[int]:
@@ -82,14 +102,18 @@ def _choose_analyzer(
     return Analyzer.of(requested or commonest_language(votes))
 
 
-def _lexical_odds(bags: Bags, weights: np.ndarray | None) -> np.ndarray:
-    odds = []
-    if bags.vocabulary.asked:
-        fitted = model.QUERY.weights_for(len(bags.lengths))
-        odds.append(model.query_odds(match_query(bags), bags.contexts, fitted))
+def _word_odds(
+    bags: Bags, match: QueryMatch | None, weights: np.ndarray | None, scores: np.ndarray | None
+) -> np.ndarray:
+    """Return the log-odds of each result, copies included."""
+    models, odds = bundled_models(), []
+    if match:
+        odds.append(query_odds(bags, match, models)[bags.rows])
+    if scores is not None:
+        odds[0] = scorer_odds(scores, odds[0], bags.rows, models)
     if weights is not None:
-        odds.append(model.shared_odds(match_domain(bags, weights), bags.contexts, model.DOMAIN))
-    return model.both(*odds) if len(odds) == 2 else odds[0]
+        odds.append(domain_odds(bags, weights, models)[bags.rows])
+    return both(*odds) if len(odds) == 2 else odds[0]
 
 
 def _target(query: str, dictionary: Contents | None, domain: Domain) -> np.ndarray:

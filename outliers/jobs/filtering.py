@@ -8,13 +8,17 @@ from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.filtering.hits import Hit, Passage
 from outliers.filtering.judging import judge, kept_of
+from outliers.filtering.scorer import QueryScorer, call_scorer
 from outliers.jobs.dictionary import Dictionary
 from outliers.jobs.ranking import Inputs, load_domain, rank_documents
+from outliers.phrases import listed
 from outliers.ranking.dictionary.contents import typed_contents
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Domain
+from outliers.sources.frames import frame_of
 from outliers.sources.search.engines import is_complaint, is_reply, read_reply
-from outliers.sources.search.entries import Search, entry_of
+from outliers.sources.search.entries import Search, entry_of, field_key, field_names
+from outliers.sources.search.unknown_replies import refuse_unknown_reply
 from outliers.sources.settings import Columns
 from outliers.text.document import Document
 from outliers.text.formats.terminal_codes import without_terminal_codes
@@ -36,6 +40,8 @@ def filter_results(
     sensitivity: float | None = None,
     language: str | None = None,
     model: str | None = None,
+    scorer: QueryScorer | None = None,
+    text_column: str | None = None,
 ) -> list[Hit]:
     """Judge search results by the query and by each other. Return a `Hit` for each, best first.
 
@@ -43,6 +49,9 @@ def filter_results(
     whole reply, whose own query then serves. A `dictionary` or examples in `like` may stand beside
     the query or replace it. `top` keeps the best N, and `threshold` those of at least that
     relevance. Nothing is fetched.
+
+    `scorer(query, texts)` returns a number for each text, higher for a better one, as a
+    cross-encoder does. It sets the order, and the filter adds the cut-off and the reasons.
     """
     options = RankOptions(
         method=method,
@@ -54,43 +63,67 @@ def filter_results(
     )
     if not isinstance(query, str | None):
         raise OutliersError(f"the query is {type(query).__name__}, not a string")
-    search = _as_search(results)
+    if scorer is not None and not callable(scorer):
+        raise OutliersError(f"the scorer is {type(scorer).__name__}, not a function(query, texts)")
+    if scorer is not None and method != RankOptions.method:
+        raise OutliersError(f"a scorer takes the place of the method {method}; give one of them")
+    search = _as_search(results, text_column)
     if query is not None:
         search = replace(search, query=query)
-    return filter_search(search, load_domain(dictionary, like, options), options)
+    return filter_search(search, load_domain(dictionary, like, options), options, scorer)
 
 
-def _as_search(results: Any) -> Search:
-    if hasattr(results, "columns"):  # Iterating would give the column names.
+def _as_search(results: Any, text_column: str | None) -> Search:
+    if (frame := frame_of(results)) is not None:
+        column = frame.find(text_column) if text_column and not frame.is_series else None
+        results, text_column = frame.rows(column), column and str(column)
+    elif hasattr(results, "columns"):  # Iterating would give the column names.
         raise OutliersError(f"got a {type(results).__name__}; pass its rows as dicts")
+    columns = Columns(text=text_column)
     results = getattr(results, "body", results)  # Elasticsearch's client wraps the reply.
     if is_reply(results) or is_complaint(results):
-        return read_reply(results, Columns(), "the reply")[0]
+        return read_reply(results, columns, "the reply")[0]
+    refuse_unknown_reply(results, "the dict")
     if isinstance(results, str | bytes | Mapping) or not isinstance(results, Iterable):
         raise OutliersError("results must be a list of results, or a search engine's parsed reply")
-    entries = [entry_of(given, place, Columns()) for place, given in enumerate(results, 1)]
+    entries = [entry_of(given, place, columns) for place, given in enumerate(results, 1)]
     if entries and is_reply(entries[0].given):
         raise OutliersError("result 1 is a whole reply; pass one reply, or one list of results")
+    if not columns.text:
+        for place, entry in enumerate(entries, 1):
+            refuse_unknown_reply(entry.given, f"result {place}")
+    elif entries and not any(field_key(columns.text) in field_names(e.given) for e in entries):
+        known = listed(sorted(field_names(entries[0].given)), 12) or "none"
+        raise OutliersError(f"no result has a field {columns.text!r}; the first one has {known}")
     return Search("", "", tuple(entries))
 
 
-def filter_search(search: Search, domain: Domain, options: RankOptions) -> list[Hit]:
+def filter_search(
+    search: Search, domain: Domain, options: RankOptions, scorer: QueryScorer | None = None
+) -> list[Hit]:
     if options.threshold is not None and not 0 <= options.threshold <= 1:
         raise OutliersError(f"threshold is a relevance from 0 to 1, not {options.threshold}")
     if not search.entries:
         return []
+    if scorer is not None and not search.query.strip():
+        raise OutliersError("a scorer needs a query")
     _require_judgeable(search, domain)
     passages = [
         Passage(without_terminal_codes(entry.title), without_terminal_codes(entry.text))
         for entry in search.entries
     ]
     query = without_terminal_codes(search.query).strip()
-    decide = judge if options.algorithm.judges_queries else _by_ranking
+    if scorer is not None:
+        texts = [passage.whole if passage.title else passage.text for passage in passages]
+        hits = judge(passages, query, domain, options, call_scorer(scorer, search.query, texts))
+    else:
+        decide = judge if options.algorithm.judges_queries else _by_ranking
+        hits = decide(passages, query, domain, options)
     return [
         replace(hit, reason=f"{hit.reason}; {note}")
         if (note := search.entries[hit.index].note)
         else hit
-        for hit in decide(passages, query, domain, options)
+        for hit in hits
     ]
 
 

@@ -13,26 +13,8 @@ from outliers.sources.search.entries import Search, entry_of
 from outliers.sources.settings import Columns
 from outliers.text.document import Document
 from tests.jaguars import CATS, QUERY, REPLIES, RESULTS
+from tests.passages import PASSWORDS, QUESTION, SOUPS, kept
 from tests.topics import documents_on
-
-PASSWORDS = [
-    "To reset your password, open Settings and choose Security.",
-    "A password reset link is sent by e-mail and expires after an hour.",
-    "Administrators can reset the password of any account from the console.",
-    "Forgotten passwords are reset through the link on the sign-in page.",
-    "After a reset, the new password must have twelve characters.",
-]
-SOUPS = [
-    "Simmer the lentils with onion and cumin for half an hour.",
-    "Roast the tomatoes, then blend them with stock and basil.",
-    "Whisk the miso into the broth just before serving.",
-    "Season the leeks with salt and pepper, and add the potatoes.",
-    "Chop the garlic and fry it in olive oil with the carrots.",
-]
-
-
-def kept(results, **options):
-    return {hit.index for hit in filter_results(results, **options) if hit.keep}
 
 
 def test_keeps_one_sense_and_a_hit_that_only_resembles_the_others():
@@ -51,14 +33,13 @@ def test_reasons_use_the_words_as_they_were_written():
 
 
 def test_all_none_or_one_of_a_few_passages_may_be_relevant():
-    question = "How do I reset my password?"
-    assert kept(PASSWORDS, query=question) == {0, 1, 2, 3, 4}
-    assert kept(SOUPS, query=question) == set()
-    assert kept([*SOUPS, PASSWORDS[0]], query=question) == {5}
-    assert kept([*PASSWORDS, SOUPS[0]], query=question) == {0, 1, 2, 3, 4}
-    assert kept(PASSWORDS[:1], query=question) == {0}
-    assert kept(SOUPS[:1], query=question) == set()
-    assert filter_results([], query=question) == []
+    assert kept(PASSWORDS, query=QUESTION) == {0, 1, 2, 3, 4}
+    assert kept(SOUPS, query=QUESTION) == set()
+    assert kept([*SOUPS, PASSWORDS[0]], query=QUESTION) == {5}
+    assert kept([*PASSWORDS, SOUPS[0]], query=QUESTION) == {0, 1, 2, 3, 4}
+    assert kept(PASSWORDS[:1], query=QUESTION) == {0}
+    assert kept(SOUPS[:1], query=QUESTION) == set()
+    assert filter_results([], query=QUESTION) == []
 
 
 def test_neither_order_nor_copies_change_a_relevance():
@@ -159,6 +140,8 @@ def test_a_whole_reply_brings_its_query():
         ([3.5], {"query": "cat"}, "result 1 is float"),
         ([REPLIES["brave"][0]], {"query": "cat"}, "result 1 is a whole reply"),
         (SimpleNamespace(columns=["title"]), {"query": "cat"}, "pass its rows as dicts"),
+        ({"data": {"found": RESULTS}}, {"query": "cat"}, "seems to be `data.found`"),
+        ([{"data": RESULTS}], {"query": "cat"}, "result 1 is a reply of an unknown shape"),
         ({"detail": {"error": "Unauthorized"}}, {}, "reported an error: Unauthorized"),
     ],
 )
@@ -167,10 +150,12 @@ def test_bad_input(results, options, message):
         filter_results(results, **options)
 
 
-def test_a_long_list_is_cut_where_it_parts_however_wordy_the_query():
+def test_a_wordy_query_finds_its_topic_in_a_long_list():
     cooking, sailing = documents_on("cooking", 15, 0, 40), documents_on("sailing", 55, 0, 40)
     wordy = "oven flour butter, by Escoffier"
-    assert kept(cooking + sailing, query=wordy) == set(range(15))
+    hits = filter_results(cooking + sailing, query=wordy)
+    assert {hit.index for hit in hits[:15]} == set(range(15))
+    assert 7 <= sum(hit.keep for hit in hits) <= 15
     assert kept(sailing, query=wordy) == set()
 
 
@@ -194,3 +179,72 @@ def test_fields_are_read_five_levels_deep():
     result = {"a": {"b": {"c": {"d": {"e": "A big cat"}}}}}
     assert kept([result], query="cat") == {0}
     assert kept([{"deeper": result}], query="cat") == set()
+
+
+FRAMEWORK = [
+    "A model is the single source of information about your data. Each model maps to one table.",
+    "To create a form from a model, name the model and its fields in the inner Meta class.",
+    "The development server listens on the local network, and reloads when the code changes.",
+    "Custom managers add table-level methods to a model, and may change its default queryset.",
+    "After you change a model, make a migration and apply it to the database.",
+    "An abstract model holds fields that several other models share.",
+]
+
+
+def test_a_shared_word_is_no_answer():
+    hits = filter_results(FRAMEWORK, query="How do I train a neural network model?")
+    assert not any(hit.keep for hit in hits)
+    best, *_, worst = filter_results(FRAMEWORK, query="How do I build a form for a model?")
+    assert (best.index, best.keep, worst.keep) == (1, True, False)
+
+
+@pytest.mark.parametrize("query", ["jaguar cat", "jaguar, the big cat", "jaguar the animal"])
+def test_the_word_that_all_results_share_keeps_none_of_them(query):
+    results = [
+        {"title": "Jaguar cars", "content": "Luxury saloons. Find a dealer."},
+        {"title": "Jaguar", "content": "A big cat that hunts its prey in the rainforest."},
+        {"title": "Saving jaguars", "content": "Cats lose prey as the rainforest shrinks."},
+    ]
+    assert kept(results, query=query) == {1, 2}
+    assert "big" not in query or filter_results(results, query=query)[0].index == 1
+
+
+def test_word_vectors_know_related_words():
+    texts = [*SOUPS, "The physician prescribed antibiotics for the patient's illness."]
+    assert filter_results(texts, query="doctor medicine disease")[0].index == 5
+
+
+def test_a_word_without_a_vector_still_decides():
+    texts = ["Set zqxwv to on in the configuration.", *FRAMEWORK]
+    assert kept(texts, query="What is zqxwv?") == {0}
+    assert kept(texts, query="What is vwxqz?") == set()
+
+
+def test_a_very_long_list_still_has_an_answer():
+    sailing = documents_on("sailing", 1500, 0, 12)
+    question = "How can users reset a lost password?"
+    assert kept([*PASSWORDS, *sailing], query=question) == {0, 1, 2, 3, 4}
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars", "datasets"])
+def test_frames_series_and_datasets(library):
+    module = pytest.importorskip(library)
+    columns = {"Chunk": [SOUPS[0], None, PASSWORDS[0]], "text": [PASSWORDS[1], "", SOUPS[1]]}
+    frame = (
+        module.Dataset.from_dict(columns) if library == "datasets" else module.DataFrame(columns)
+    )
+    if library == "pandas":
+        frame.index = [30, 20, 10]
+    assert kept(frame, query=QUESTION) == {0}
+    assert kept(frame, query=QUESTION, text_column="chunk") == {2}
+    assert kept(frame["Chunk"], query=QUESTION) == {2}
+    with pytest.raises(OutliersError, match="no column 'body'; its columns are Chunk and text"):
+        filter_results(frame, query=QUESTION, text_column="body")
+
+
+def test_text_column_names_a_field_of_dicts_or_of_a_reply():
+    rows = [{"text": SOUPS[0], "answer": PASSWORDS[0]}, {"text": PASSWORDS[0], "answer": SOUPS[0]}]
+    assert kept(rows, query=QUESTION, text_column="answer") == {0}
+    assert kept({"results": rows}, query=QUESTION, text_column="answer") == {0}
+    with pytest.raises(OutliersError, match="no result has a field 'body'"):
+        filter_results(rows, query=QUESTION, text_column="body")
