@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from outliers.cli.bundling import choice
 from outliers.cli.filter import command as filter_command
 from outliers.cli.filter_options import SearchChoices, search_options
-from outliers.cli.output_options import REPORT_OPTION, format_option
+from outliers.cli.output_options import REPORT_OPTION, output_options
 from outliers.cli.rank_options import (
     DETAIL_OPTIONS,
     MODEL_OPTION,
@@ -123,7 +123,7 @@ def _methods(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
     metavar="NAME|FOLDER",
     help=f"The semantic method's model.  [default: {DEFAULT_MODEL}]",
 )
-@format_option(*FORMATS)
+@output_options(*FORMATS)
 @REPORT_OPTION
 @click.option(
     "--qrels", default="", metavar="FILE", help="Measure `filter` against these judgements."
@@ -134,8 +134,8 @@ def command(form: str, report: str | None, **given: Any) -> None:
     """Measure precision and recall against labels, with methods side by side.
 
     With --labels it measures `rank`, and a positive is a document that is flagged. With --qrels it
-    measures `filter`, and a positive is a result that is kept. SOURCE and the options are those of
-    the command that is measured.
+    measures `filter`, and a positive is a result that is kept; it also names the --threshold that
+    would have been best. SOURCE and the options are those of the command that is measured.
 
     \b
     Examples:

@@ -4,9 +4,11 @@ import sys
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from outliers.cli.bundling import choice
 from outliers.cli.filter_options import SearchChoices, search_options
+from outliers.cli.output_options import output_options
 from outliers.cli.rank_options import (
     LANGUAGE_OPTION,
     METHOD_OPTION,
@@ -25,7 +27,10 @@ _SEARXNG_PAGES = 3
 _CUT_OPTIONS = [
     click.option("--top", type=click.IntRange(0), metavar="N", help="Keep the best N."),
     click.option(
-        "--threshold", type=float, metavar="X", help="Keep a relevance of X or more (0 to 1)."
+        "--threshold",
+        type=float,
+        metavar="X",
+        help="Keep a relevance of X or more (0 to 1).  [default: 0.5]",
     ),
     click.option(
         "--sensitivity",
@@ -47,12 +52,7 @@ _CUT_OPTIONS = [
     help=f"Ask it for N pages of results.  [default: {_SEARXNG_PAGES}]",
 )
 @rank_options(METHOD_OPTION, *_CUT_OPTIONS, LANGUAGE_OPTION, MODEL_OPTION)
-@click.option(
-    "--format",
-    "form",
-    type=choice(FORMATS),
-    help="How to print the results.  [default: table on a terminal, else the input's shape]",
-)
+@output_options(*FORMATS, help="same is the input's shape. A terminal gets a table instead.")
 @click.option("--only", type=choice(SELECTIONS), help="Print only these results.")
 @click.option("--all", "everything", is_flag=True, help="Show every row, the dropped results too.")
 @source_options(crawls=False)
@@ -60,23 +60,23 @@ def command(
     searching: SearchChoices,
     choices: RankChoices,
     sources: Sources,
-    form: str | None,
+    form: str,
     only: str | None,
     everything: bool,
     **origin: Any,
 ) -> None:
     """Keep the search results that fit the query, best first, and say why.
 
-    RESULTS is a saved reply of SearXNG, Brave, Google Programmable Search, SerpApi, Tavily,
-    Elasticsearch or OpenSearch; JSON, JSON Lines or CSV; a TREC run; a passage or URL a line;
-    or - for stdin.
+    RESULTS is a saved reply of SearXNG, Brave, Bing, Google Programmable Search, SerpApi, Serper,
+    Tavily, Elasticsearch, OpenSearch or Solr; JSON, JSON Lines or CSV; a TREC run; a passage or
+    URL a line; or - for stdin.
 
     Unlike `rank`, which puts the strangest first and flags them, it puts the best first: --top and
     --threshold say what to keep. In a pipe or a file, only the kept results are printed.
 
     \b
     Examples:
-      outliers filter reply.json --query "jaguar, the big cat" > kept.json
+      outliers filter reply.json --query "jaguar, the big cat" -o kept.json
       outliers filter --searxng http://localhost:8888 --query "java resume" --dict resumes
       outliers filter run.txt --queries topics.tsv --documents corpus.jsonl --all
     """
@@ -87,7 +87,8 @@ def command(
     domain = choices.domain(sources)
     results = _read(searching, sources, **origin)
     verdicts = [filter_search(search, domain, choices.options) for search in results.searches]
-    form = form or ("table" if sys.stdout.isatty() else "same")
+    is_default = click.get_current_context().get_parameter_source("form") is ParameterSource.DEFAULT
+    form = "table" if is_default and sys.stdout.isatty() else form
     print_hits(results, verdicts, form, only or (None if everything or form == "table" else "kept"))
     for line in (*domain.remarks, *results.remarks):
         remark(line)

@@ -8,7 +8,8 @@ import numpy as np
 
 from outliers.errors import OutliersError
 from outliers.evaluation.measures import Confusion
-from outliers.evaluation.search_measures import ListMeasures
+from outliers.evaluation.search_measures import BestThreshold, ListMeasures, best_threshold
+from outliers.filtering.hits import Hit
 from outliers.jobs.evaluation import Contender
 from outliers.jobs.filtering import filter_search
 from outliers.phrases import listed, shortened
@@ -17,9 +18,6 @@ from outliers.sources.search.entries import Search
 from outliers.sources.search.topics import topic_of
 
 BASELINE = "engine"
-
-Order = list[tuple[int, bool]]
-"""Best first, each result's place in the input and whether it is kept."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,7 @@ class SearchResult:
     """Kept against relevant, over the results of all searches."""
     lists: list[ListMeasures]
     seconds: float | None
+    best: BestThreshold | None
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,8 @@ def evaluate_searches(
         if topic in qrels.topics
     ]
     _require_overlap(judged, topics, qrels)
-    as_given = [[(place, True) for place in range(len(each.grades))] for each in judged]
+    # The engine's results have no relevance, and so no best threshold.
+    as_given = [[Hit(place, 0, True, "") for place in range(len(each.grades))] for each in judged]
     results = {BASELINE: _measured(judged, as_given, None)}
     for method in methods:
         _order(judged[0].search, method)  # Libraries and word lists load off the clock.
@@ -100,17 +100,19 @@ def _require_overlap(judged: Sequence[JudgedSearch], topics: Sequence[str], qrel
         )
 
 
-def _order(search: Search, method: Contender) -> Order:
-    return [(hit.index, hit.keep) for hit in filter_search(search, method.domain, method.options)]
+def _order(search: Search, method: Contender) -> list[Hit]:
+    return filter_search(search, method.domain, method.options)
 
 
 def _measured(
-    judged: Sequence[JudgedSearch], orders: Sequence[Order], seconds: float | None
+    judged: Sequence[JudgedSearch], orders: Sequence[list[Hit]], seconds: float | None
 ) -> SearchResult:
-    lists, relevant, kept = [], [], []
+    lists, labels = [], []
     for each, order in zip(judged, orders, strict=True):
-        grades = [each.grades[place] or 0 for place, _ in order]
+        grades = [each.grades[hit.index] or 0 for hit in order]
         lists.append(ListMeasures.of(grades, each.judgements.values()))
-        relevant += [grade > 0 for grade in grades]
-        kept += [keep for _, keep in order]
-    return SearchResult(Confusion.of(np.array(relevant), np.array(kept)), lists, seconds)
+        labels += [grade > 0 for grade in grades]
+    hits, relevant = [hit for order in orders for hit in order], np.array(labels)
+    confusion = Confusion.of(relevant, np.array([hit.keep for hit in hits]))
+    best = best_threshold(relevant, np.array([hit.relevance for hit in hits]))
+    return SearchResult(confusion, lists, seconds, best)

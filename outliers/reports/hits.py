@@ -14,7 +14,7 @@ from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.sources.search.engines import with_results
 from outliers.sources.search.entries import VERDICT_NAMES, Results, Search, SearchResult
 
-FORMATS = ("table", "same", "json", "jsonl", "csv", "urls")
+FORMATS = ("same", "table", "json", "jsonl", "csv", "urls")
 SELECTIONS = ("kept", "dropped")
 _TITLE_WIDTH = 70
 

@@ -32,6 +32,7 @@ _OF_THE_LISTS = {
     "ndcg_at_10": "nDCG at 10",
 }
 _OF_THE_CLOCK = {"seconds": "response time (s)"}
+_OF_THE_BEST_CUT = {"best_threshold": "best --threshold", "best_f1": "F1 at that threshold"}
 _MAX_NAMED = 3
 
 
@@ -48,7 +49,7 @@ class Scorecard:
     def rows(self) -> list[list[str]]:
         """A row for each measure, with a cell for each method."""
         return [
-            [heading, *(_figure(record[key]) for record in self.methods.values())]
+            [heading, *(_figure(key, record[key]) for record in self.methods.values())]
             for key, heading in self.headings.items()
         ]
 
@@ -83,6 +84,7 @@ def search_scorecard(evaluation: SearchEvaluation, remarks: Sequence[str]) -> Sc
         name: {key: getattr(result.confusion, key) for key in _OF_THE_FLAGS}
         | {key: fmean(getattr(each, key) for each in result.lists) for key in _OF_THE_LISTS}
         | {"seconds": result.seconds and round(result.seconds, 4)}
+        | dict(zip(_OF_THE_BEST_CUT, result.best or (None, None), strict=True))
         for name, result in evaluation.results.items()
     }
     grades = [grade for search in evaluation.searches for grade in search.grades]
@@ -98,8 +100,14 @@ def search_scorecard(evaluation: SearchEvaluation, remarks: Sequence[str]) -> Sc
     searches = counted(len(evaluation.searches), "search", "searches")
     summary = (
         f"Measured on {searches} with {counted(len(grades), 'result')}, {relevant:,} relevant. "
-        f'A positive is a result that is kept; "{BASELINE}" keeps all, in the order given.'
+        f'A positive is a result that is kept; "{BASELINE}" keeps all, in its own order.'
     )
+    for name, result in evaluation.results.items():
+        if best := result.best:
+            summary += (
+                f" For {name}, --threshold {best.threshold:g} would have been best, "
+                f"with an F1 of {best.f1:.3f}."
+            )
     caveats = [
         *remarks,
         *_named_caveat(
@@ -109,13 +117,15 @@ def search_scorecard(evaluation: SearchEvaluation, remarks: Sequence[str]) -> Sc
     ]
     if unjudged:
         caveats.append(f"{counted(unjudged, 'unjudged result')} counted as not relevant.")
-    headings = _OF_THE_FLAGS | _OF_THE_LISTS | _OF_THE_CLOCK
+    headings = _OF_THE_FLAGS | _OF_THE_LISTS | _OF_THE_CLOCK | _OF_THE_BEST_CUT
     return Scorecard(headings, methods, facts, summary, caveats)
 
 
-def _figure(value: float | None) -> str:
+def _figure(key: str, value: float | None) -> str:
     if value is None:
         return "-"
+    if key == "best_threshold":  # Rounded, it might keep other results.
+        return f"{value:g}"
     return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
 
 

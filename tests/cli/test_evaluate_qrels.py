@@ -88,6 +88,24 @@ def test_an_option_that_filter_lacks_is_refused(cli, option):
     assert run.code == 2 and f"takes no {option.partition('=')[0]}" in run.err
 
 
+@pytest.mark.parametrize("method", ["adaptive", "paper"])
+def test_the_best_threshold_gives_the_f1_that_it_promises(cli, method):
+    Path("qrels").write_text("1 0 cat 1\n2 0 tax 1\n2 0 car 1\n")
+    run = ["evaluate", *RUN, "--qrels", "qrels", "--method", method]
+    methods = cli(*run, "--top", 1, "--format", "json").json["methods"]
+    threshold, f1 = methods[method]["best_threshold"], methods[method]["best_f1"]
+    assert methods["engine"]["best_threshold"] is None
+    assert f"--threshold {threshold} would have been best" in cli(*run).out
+    assert cli(*run, "--threshold", threshold, "-o", "again.json").code == 0
+    assert json.loads(Path("again.json").read_text())["methods"][method]["f1"] == pytest.approx(f1)
+
+
+def test_no_threshold_is_best_when_nothing_is_relevant(cli):
+    Path("qrels").write_text("1 0 cat 0\n")
+    run = cli("evaluate", *RUN, "--qrels", "qrels")
+    assert run.code == 0 and "would have been best" not in run.out
+
+
 def test_a_topic_has_one_query(cli):
     Path("topics.tsv").write_text("1\tcat\n01\tdog\n2\ttax\n")
     assert "two different queries" in cli("filter", *RUN).err
