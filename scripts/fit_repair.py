@@ -95,25 +95,25 @@ def training_choices(folder: Path) -> Iterator[Choice]:
         yield from choices_of(pair, 0.3)
 
 
-def fitted(choices: list[Choice], pull: float = PULL) -> np.ndarray:
+def fitted(choices: list[Choice], prior: np.ndarray = PRIOR, pull: float = PULL) -> np.ndarray:
     evidence = np.vstack([choice.evidence for choice in choices])
     right = np.concatenate([choice.right for choice in choices])
     owner = np.repeat(np.arange(len(choices)), [len(choice.right) for choice in choices])
     shares = np.array([choice.weight for choice in choices])
     is_absent = np.array([not choice.right.any() for choice in choices])
-    stiffness = pull / np.maximum(np.abs(PRIOR) / 2, 0.5) ** 2
+    stiffness = pull / np.maximum(np.abs(prior) / 2, 0.5) ** 2
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp((evidence @ weights).clip(-60, 60))
         total = 1 + np.bincount(owner, odds)
         good = is_absent + np.bincount(owner, odds * right)
         slope = shares[owner] * odds * (1 / total[owner] - right / good[owner])
-        drift = weights - PRIOR
+        drift = weights - prior
         value = shares @ np.log(total / good) + stiffness @ drift**2
         return value, slope @ evidence + 2 * stiffness * drift
 
-    bounds = [(prior / 2, None) if prior > 0 else (None, prior / 2) for prior in PRIOR]
-    return minimize(loss, PRIOR, jac=True, method="L-BFGS-B", bounds=bounds).x
+    bounds = [(one / 2, None) if one > 0 else (None, one / 2) for one in prior]
+    return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from outliers.cli.fetch_options import fetch_options
-from outliers.cli.output_options import REPORT_OPTION, format_option
+from outliers.cli.output_options import REPORT_OPTION, output_options
 from outliers.cli.sections import SectionedCommand
 from outliers.files import require_apart
 from outliers.reports.terminal import remark
@@ -59,7 +59,7 @@ def _named(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     multiple=True,
     callback=_named,
     metavar="NAME=SELECTOR",
-    help="A field and its CSS or XPath, in place of a recipe. May be repeated.",
+    help="A field and its CSS, XPath or JSON path, in place of a recipe. May be repeated.",
 )
 @click.option("--each", metavar="SELECTOR", help="The repeated record that holds the fields.")
 @click.option(
@@ -77,7 +77,7 @@ def _named(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 )
 @click.option("--against", metavar="GOOD", help="Records of a good run, or a saved profile.")
 @click.option("--write", is_flag=True, help="Update the recipe, if every field is resolved.")
-@format_option("table", "json")
+@output_options("table", "json")
 @REPORT_OPTION
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too: a repaired field.")
 @fetch_options("checked")  # A copy from before the redesign would make every selector look intact.
@@ -85,8 +85,8 @@ def command(fetching: FetchSettings, **given: Any) -> None:
     """Find a scraper's fields again after a redesign.
 
     Each field comes back intact, repaired or unresolved; any unresolved field makes the exit
-    code 1. A PAGE is an HTML file, a URL, or a folder or list of them. The old and new pages
-    need not show the same item. A RECIPE that `scrape` has run needs only --new.
+    code 1. A PAGE is an HTML or JSON file, a URL, or a folder or list of them. The old and new
+    pages need not show the same item. A RECIPE that `scrape` has run needs only --new.
 
     \b
     Examples:
@@ -101,7 +101,7 @@ def command(fetching: FetchSettings, **given: Any) -> None:
         inputs = (options.recipe, options.against, *options.new, *options.old)
         require_apart(options.report, filter(None, inputs))
     recipe = Recipe.load(options.recipe) if options.recipe else None
-    fixes, pages = _repaired(options, recipe, fetching)
+    recipe, fixes, pages = _repaired(options, recipe, fetching)
     statuses = {fix.status for fix in (*fixes.values(), fixes.each) if fix}
     if options.report:
         write_repair_page(fixes, options.report, pages=pages)
@@ -117,24 +117,26 @@ def command(fetching: FetchSettings, **given: Any) -> None:
 
 def _repaired(
     options: RepairOptions, recipe: "Recipe | None", fetching: FetchSettings
-) -> tuple["Fixes", list[str]]:
+) -> tuple["Recipe | None", "Fixes", list[str]]:
     from outliers.jobs.repair import read_knowledge, read_pages, repair_layout, repair_recipe
+    from outliers.jobs.saved_replies import for_selectors
     from outliers.scrapers.layouts import Layout
-    from outliers.scrapers.scraping.recipe import schema_of
+    from outliers.scrapers.scraping.recipe import names_of, selectors_of
     from outliers.sources.loading import Documents
     from outliers.sources.settings import SourceSettings
 
-    settings = SourceSettings(fetching=fetching, remark=remark)
+    selectors = selectors_of(recipe, every_level=True) if recipe else options.selectors.values()
+    settings = for_selectors(SourceSettings(fetching=fetching, remark=remark), selectors)
     old = read_pages(Documents(options.old, settings), "--old") if options.old else {}
     new = read_pages(Documents(options.new, settings), "--new")
-    names = schema_of(recipe).names if recipe else list(options.selectors)
+    names = names_of(recipe) if recipe else list(options.selectors)
     knowledge = read_knowledge(list(old.values()), options.against, names)
     if recipe and options.recipe:
-        fixes = repair_recipe(options.recipe, recipe, list(new.values()), knowledge)
+        recipe, fixes = repair_recipe(options.recipe, recipe, new, knowledge)
     else:
         layout = Layout(options.selectors, options.each)
         fixes = repair_layout(layout, list(new.values()), knowledge)
-    return fixes, list(new)
+    return recipe, fixes, list(new)
 
 
 def _written(path: str, recipe: "Recipe", fixes: "Fixes") -> str:

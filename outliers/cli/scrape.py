@@ -1,6 +1,7 @@
 """`outliers scrape`."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,21 +10,21 @@ import click
 from click.core import ParameterSource
 
 from outliers.cli.output_options import NAGIOS_OPTION, format_option, notify_option
-from outliers.cli.rank_options import shown_reading
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
 from outliers.errors import OutliersError
 from outliers.files import replacing, require_apart
-from outliers.phrases import listed
 from outliers.reports.notifications import DeliveryError, notify
-from outliers.reports.terminal import remark
+from outliers.reports.terminal import remark, with_progress
+from outliers.sources.settings import Scope, SourceSettings
 from outliers.sources.tables.reading import EXCEL_SUFFIXES
 
 if TYPE_CHECKING:
+    from outliers.jobs.scraped_site import ScrapedSite
     from outliers.jobs.scraping import Scraped
-    from outliers.text.document import Document
 
 _NOT_WRITTEN = {*EXCEL_SUFFIXES, ".parquet", ".gz", ".zip"}
+_NO_WALK = "--max-pages goes with --crawl, or with a recipe that has next or follow."
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class ScrapeOutput:
     strict: bool
     nagios: bool
     notify: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
 
 def _examples(
@@ -61,23 +63,35 @@ def _examples(
 @click.option("--repeated", is_flag=True, help="With --example: a page holds many records.")
 @click.option("--relearn", is_flag=True, help="Forget earlier runs, and take this one as good.")
 @click.option("--output", "-o", metavar="FILE", help="Write the records here, not to stdout.")
-@format_option("jsonl", "csv", help="How to write the records. A FILE named .csv gets csv.")
+@format_option("jsonl", "json", "csv", help="How to write the records. A FILE named .csv gets csv.")
 @notify_option()
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too, such as a healed run.")
 @NAGIOS_OPTION
-@source_options(columns=("html", "url", "id"), cache="checked")
+@source_options(walks=True, columns=("html", "url", "id"), cache="checked")
 def command(
     recipe: str, source: tuple[str, ...], sources: Sources, heal: bool, relearn: bool, **given: Any
 ) -> None:
     """Run a recipe, verify each page, and heal it. Exit 1 if the scraper is broken.
 
     A SOURCE is a URL, a list of URLs, a sitemap, a folder of pages, a WARC file, or - for stdin.
-    RECIPE is a TOML file with a CSS or XPath selector for each field:
+    RECIPE is a TOML file with CSS, XPath or a JSON path for each field:
 
     \b
       [fields]
       name = "h1"
+      price = "json-ld:Product $.offers.price"
       tags = { selector = "ul.tags a", list = true, required = false }
+
+    To go from a listing to its items, name the links:
+
+    \b
+      each = "article"   # a row of the listing
+      follow = "h2 a"    # the row's link to its item
+      next = "a.next"    # the link to the next page
+      [fields]           # from the row
+      date = "time"
+      [item.fields]      # from the item's page
+      title = "h1"
 
     \b
     Examples:
@@ -96,44 +110,77 @@ def command(
     if output.output:
         require_apart(output.output, [recipe, f"{recipe}.memory", *source])
         if (ending := Path(output.output).suffix.lower()) in _NOT_WRITTEN:
-            raise OutliersError(f"cannot write {ending} files; name the output .jsonl or .csv")
+            raise OutliersError(
+                f"cannot write {ending} files; name the output .jsonl, .json or .csv"
+            )
         is_chosen = context.get_parameter_source("form") != ParameterSource.DEFAULT
-        if not is_chosen and output.output.lower().endswith(".csv"):
+        if not is_chosen and ending == ".csv":
             output = replace(output, form="csv")
-    pages = shown_reading(sources.open(source), "Scraping")
+        elif not is_chosen and ending == ".json":
+            note = f"{output.output} holds JSON Lines; for one JSON array, add --format json"
+            output = replace(output, notes=(note,))
     if examples:
-        scraped = _made_and_run(recipe, pages, examples, repeated=repeated, heal=heal)
+        scraped = _made_and_run(recipe, source, sources, examples, repeated=repeated, heal=heal)
     else:
-        scraped = _run(recipe, pages, relearn=relearn, heal=heal)
+        scraped = _run(recipe, source, sources, relearn=relearn, heal=heal)
     context.exit(_report(scraped, output))
 
 
-def _run(path: str, pages: Iterable["Document"], *, relearn: bool, heal: bool) -> "Scraped":
-    from outliers.jobs.scraping import gather, scrape
+def _run(
+    path: str, names: Sequence[str], sources: Sources, *, relearn: bool, heal: bool
+) -> "Scraped":
+    from outliers.jobs.saved_replies import for_selectors
+    from outliers.jobs.scraping import ScrapeSettings, scrape
     from outliers.scrapers.scraping.memory import RecipeMemory, load_memory
-    from outliers.scrapers.scraping.recipe import Recipe
+    from outliers.scrapers.scraping.recipe import Recipe, pager_of, schema_of, selectors_of
 
     recipe, memory = Recipe.load(path), RecipeMemory() if relearn else load_memory(path)
-    return scrape(path, recipe, memory, gather(pages), heal=heal)
+    opening, follows = (
+        for_selectors(sources.settings, selectors_of(recipe)),
+        schema_of(recipe).follows,
+    )
+    if sources.max_pages and not (follows or pager_of(recipe)):
+        raise click.UsageError(_NO_WALK)
+    settings = ScrapeSettings(heal=heal, relearn=relearn, max_pages=sources.max_pages)
+    if follows and not opening.crawl:
+        settings, opening = replace(settings, scope=opening.scope), replace(opening, scope=Scope())
+    with _site(names, opening) as site:
+        return scrape(path, recipe, memory, site, settings)
 
 
 def _made_and_run(
     path: str,
-    pages: Iterable["Document"],
+    names: Sequence[str],
+    sources: Sources,
     examples: dict[str, list[str]],
     *,
     repeated: bool,
     heal: bool,
 ) -> "Scraped":
-    from outliers.jobs.scraping import gather, make_recipe, scrape
+    from outliers.jobs.recipe_making import make_recipe
+    from outliers.jobs.saved_replies import for_examples
+    from outliers.jobs.scraping import ScrapeSettings, scrape
     from outliers.scrapers.scraping.memory import RecipeMemory
     from outliers.scrapers.scraping.recipe import Recipe
 
-    spool = gather(pages)
-    optional = make_recipe(path, spool, examples, repeated=repeated)
-    note = f"; {listed(optional)} may be absent, as on some of these pages" if optional else ""
-    remark(f"Wrote {path}{note}.")
-    return scrape(path, Recipe.load(path), RecipeMemory(), spool, heal=heal)
+    if sources.max_pages:
+        raise click.UsageError(_NO_WALK)
+    values = [text for texts in examples.values() for text in texts]
+    with _site(names, for_examples(sources.settings, values)) as site:
+        for line in make_recipe(path, site, examples, repeated=repeated):
+            remark(line)
+        return scrape(path, Recipe.load(path), RecipeMemory(), site, ScrapeSettings(heal=heal))
+
+
+def _site(names: Sequence[str], settings: SourceSettings) -> "AbstractContextManager[ScrapedSite]":
+    """A crawl passes through listings, and only the pages in `--include` are scraped."""
+    from outliers.jobs.scraped_site import open_site
+
+    if settings.crawl:
+        settings = replace(settings, crawl=replace(settings.crawl, only_included=True))
+    return open_site(
+        Sources(settings).open(names), lambda pages, total: with_progress(pages, "Scraping", total)
+    )
 
 
 def _report(scraped: "Scraped", output: ScrapeOutput) -> int:
@@ -147,8 +194,8 @@ def _report(scraped: "Scraped", output: ScrapeOutput) -> int:
             scraped = replace(scraped, troubles=(*scraped.troubles, str(error)))
     if not output.output:
         if not output.nagios:
-            report.write_records(scraped.run, output.form)
-    elif status == "broken" and Path(output.output).is_file() and not any(scraped.run.records()):
+            report.write_records(scraped, output.form)
+    elif status == "broken" and Path(output.output).is_file() and not any(scraped.records()):
         kept = f"there are no records, so {output.output} is left as it was"
         scraped = replace(scraped, troubles=(*scraped.troubles, kept))
     else:
@@ -156,6 +203,8 @@ def _report(scraped: "Scraped", output: ScrapeOutput) -> int:
     if output.nagios:
         return report.print_for_nagios(scraped, output.strict)
     report.print_outcome(scraped)
+    for note in output.notes:
+        remark(note)
     return int(status == "broken" or (output.strict and status == "warning"))
 
 
@@ -166,4 +215,4 @@ def _write(scraped: "Scraped", form: str, path: Path) -> None:
         replacing(path) as scratch,
         scratch.open("w", encoding="utf-8", errors="replace", newline="") as stream,
     ):
-        write_records(scraped.run, form, stream)
+        write_records(scraped, form, stream)

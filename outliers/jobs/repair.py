@@ -1,21 +1,23 @@
 """Gather a repair's pages, records and recipe, and write the repaired recipe back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from outliers.errors import OutliersError
-from outliers.jobs.scraping import html_of
+from outliers.jobs.scraped_site import html_of
 from outliers.scrapers.layouts import Layout
 from outliers.scrapers.repairing import Fix, Fixes, fixes_for, repair_input
-from outliers.scrapers.repairing.inputs.repair_input import MAX_PAGES, MAX_RECORDS
-from outliers.scrapers.scraping.extraction import extract_page
+from outliers.scrapers.repairing.inputs.known_records import MAX_RECORDS
+from outliers.scrapers.repairing.inputs.repair_input import MAX_PAGES
+from outliers.scrapers.scraping.extraction import ANY_URL, extract_page
 from outliers.scrapers.scraping.field_paths import FieldPaths
-from outliers.scrapers.scraping.memory import load_memory
+from outliers.scrapers.scraping.memory import RecipeMemory, load_memory
 from outliers.scrapers.scraping.recipe import (
     Recipe,
+    item_of,
     layouts_of,
     replace_recipe,
     schema_of,
@@ -76,7 +78,9 @@ def read_knowledge(old: Sequence[str], against: str | None, names: Sequence[str]
     return Knowledge(old, records)
 
 
-def repair_layout(layout: Layout, new: Sequence[str], knowledge: Knowledge) -> Fixes:
+def repair_layout(
+    layout: Layout, new: Sequence[str], knowledge: Knowledge, lists: Collection[str] = ()
+) -> Fixes:
     if not knowledge:
         raise OutliersError(
             "there is nothing to go by; give a page from before the change with --old,"
@@ -89,28 +93,54 @@ def repair_layout(layout: Layout, new: Sequence[str], knowledge: Knowledge) -> F
         known=knowledge.records,
         each=layout.each,
         profile=knowledge.profile,
+        lists=lists,
     )
     return fixes_for(case)
 
 
-def repair_recipe(path: str, recipe: Recipe, new: Sequence[str], given: Knowledge) -> Fixes:
+def repair_recipe(
+    path: str, recipe: Recipe, new: Mapping[str, str], given: Knowledge
+) -> tuple[Recipe, Fixes]:
+    """Repair the part of the recipe that the pages are for: its listing, or its items."""
+    levels = [(recipe, RecipeMemory() if given else load_memory(path))]
+    while following := item_of(levels[-1][0]):
+        levels.append((following, levels[-1][1].item or RecipeMemory()))
+    met = [level for level in levels if not new.keys().isdisjoint(level[1].records)]
+    known = [level for level in levels if given or level[1].pages]
+    repairs = [
+        (level, _repair_level(level, memory, list(new.values()), given))
+        for level, memory in met or known or levels[:1]
+    ]
+    return max(repairs, key=lambda pair: _merit(pair[1]))
+
+
+def _merit(fixes: Fixes) -> tuple[float, int]:
+    resolved = sum(fix.selector is not None for fix in fixes.values())
+    return resolved / len(fixes), sum(bool(fix.old_values) for fix in fixes.values())
+
+
+def _repair_level(
+    recipe: Recipe, memory: RecipeMemory, new: Sequence[str], given: Knowledge
+) -> Fixes:
     """Repair the layout that suits the old pages. Without any, use what `scrape` remembered."""
-    knowledge = given or _remembered(path)
+    knowledge, lists = given or _remembered(memory), schema_of(recipe).lists
     rules = schema_of(recipe).rules
     knowledge = replace(knowledge, profile=altered(knowledge.profile or Profile(), rules=rules))
-    paths = FieldPaths.of(() if given else load_memory(path).pages, schema_of(recipe))
+    paths = FieldPaths.of(memory.pages, schema_of(recipe))
 
     def layout_for(html: str) -> Layout:
         page, layouts = parse_page(html), layouts_of(recipe)
-        return extract_page(page, "", schema_of(recipe), layouts, knowledge.profile, paths).layout
+        return extract_page(
+            page, ANY_URL, schema_of(recipe), layouts, knowledge.profile, paths
+        ).layout
 
     fitting = layout_for(new[0])
     if not knowledge.pages:
-        return repair_layout(fitting, new, knowledge)
+        return repair_layout(fitting, new, knowledge, lists)
     layouts = list(map(layout_for, knowledge.pages))
     layout = fitting if fitting in layouts else layouts[0]
     pages = [page for page, own in zip(knowledge.pages, layouts, strict=True) if own == layout]
-    fixes = repair_layout(layout, new, replace(knowledge, pages=pages))
+    fixes = repair_layout(layout, new, replace(knowledge, pages=pages), lists)
     return fixes if layout == fitting else _unless_known(fixes, fitting, new)
 
 
@@ -131,8 +161,7 @@ def _unless_known(fixes: Fixes, layout: Layout, new: Sequence[str]) -> Fixes:
     )
 
 
-def _remembered(path: str) -> Knowledge:
-    memory = load_memory(path)
+def _remembered(memory: RecipeMemory) -> Knowledge:
     records = [dict(record) for records in memory.records.values() for record in records]
     return Knowledge([page.html for page in memory.pages], records, memory.profile)
 

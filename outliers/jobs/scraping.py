@@ -1,133 +1,214 @@
-"""Run a recipe over pages, and keep the recipe and its memory up to date."""
+"""Run a recipe over pages and their links, and keep the recipe and its memory up to date."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
-from outliers.runtime.spool import Spool
-from outliers.scrapers.repairing.parsing.similarity import key_of
-from outliers.scrapers.scraping.field_paths import FieldPaths
+from outliers.jobs.scraped_site import ScrapedSite
+from outliers.scrapers.layouts import FOLLOW, PAGE_KEY, Record, items_of
+from outliers.scrapers.scraping.healed_runs import healed_run, remembered
+from outliers.scrapers.scraping.listing_pages import ListingPage
 from outliers.scrapers.scraping.memory import RecipeMemory, save_memory
-from outliers.scrapers.scraping.memory_updates import learned, still_valid
+from outliers.scrapers.scraping.memory_updates import still_valid
 from outliers.scrapers.scraping.pages import PageChecker, ScrapedPage
 from outliers.scrapers.scraping.recipe import (
     Recipe,
+    item_of,
     layouts_of,
+    pager_of,
     replace_recipe,
-    schema_of,
-    with_optional,
+    selectors_of,
+    with_next,
 )
-from outliers.scrapers.scraping.runs import ScrapeRun, judge_run
-from outliers.scrapers.selectors import parse_page, value_of
-from outliers.text.content import ReadError
-from outliers.text.document import Document, origin_of
-from outliers.text.formats.loading import load_html
+from outliers.scrapers.scraping.runs import ScrapeRun, checker_for, judge_run
+from outliers.scrapers.scraping.walks import MAX_LISTING_PAGES, Walk, Walker
+from outliers.scrapers.selectors import is_json, parse_page
+from outliers.sources.settings import Scope
 from outliers.text.pages.problems import Problem
 
-_MAX_SAMPLED_PAGES = 200
-_NOT_HTML = Problem("unsupported", "not an HTML page")
+Visit = Callable[[str], ScrapedPage | Problem]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScrapeSettings:
+    heal: bool = False
+    relearn: bool = False
+    max_pages: int | None = None
+    """Of each kind: a listing's pages, and its items."""
+    scope: Scope = field(default_factory=Scope)
+    """Which of the items to follow."""
 
 
 @dataclass(frozen=True)
 class Scraped:
     path: str
-    run: ScrapeRun
+    runs: Sequence[ScrapeRun]
+    """The pages that the sources gave, and then those that each level's links led to."""
+    rows: Sequence[Mapping[str, Record]]
+    """For each later level, what the listings say of each page."""
     previous: Path | None
     """Where the recipe is kept as it was before healing."""
     troubles: tuple[str, ...]
-    """What could not be written or sent. The records are not lost over it."""
+    """What could not be written or sent, or was left out. The records are not lost over it."""
+    was_healing: bool
 
-
-def gather(documents: Iterable[Document]) -> Spool:
-    spool = Spool(documents)
-    if not spool.ids:
-        raise OutliersError("the sources hold no pages to scrape")
-    return spool
+    def records(self) -> Iterator[dict[str, Any]]:
+        last = self.runs[-1]
+        if last.schema.follows:
+            return
+        inherited = _inherited(self.rows[-1], last.walk) if self.rows else {}
+        for id, record in last.records():
+            yield {**inherited.get(id, {}), **record, PAGE_KEY: id}
 
 
 def scrape(
-    path: PathLike, recipe: Recipe, memory: RecipeMemory, spool: Spool, *, heal: bool
+    path: PathLike,
+    recipe: Recipe,
+    memory: RecipeMemory,
+    site: ScrapedSite,
+    settings: ScrapeSettings,
 ) -> Scraped:
-    memory = still_valid(memory, layouts_of(recipe))
-    schema = schema_of(recipe)
-    paths = FieldPaths.of(memory.pages, schema)
-    checker = PageChecker(schema, layouts_of(recipe), memory.profile, paths)
-
-    def markup(id: str) -> str:
-        html = html_of(spool[id])
-        return html if isinstance(html, str) else ""
-
-    visits = {document.id: _visit(document, checker) for document in spool}
-    run = judge_run(recipe, checker, visits, memory, markup, heal=heal)
-    previous, troubles = None, []
+    runs: list[ScrapeRun] = []
+    rows: list[Mapping[str, Record]] = []
+    memories, troubles = [], []
+    level, starts = recipe, site.starts
+    while True:
+        memory = still_valid(memory, layouts_of(level))
+        run = _run_level(level, memory, starts, site, settings)
+        runs.append(run)
+        memories.append(_remembered(run, memory, site))
+        if run.walk.is_capped:
+            troubles.append(
+                f"the listing goes on after {len(run.walk.pages):,} pages; see --max-pages"
+            )
+        following = item_of(run.recipe)
+        linked, referrers = _links_of(run, rows[-1] if rows else {}, site, settings.scope)
+        if following is None or not linked:
+            break
+        starts = list(linked)[: settings.max_pages]
+        if len(starts) < len(linked):
+            troubles.append(
+                f"{len(starts):,} of {len(linked):,} links were followed; see --max-pages"
+            )
+        site.fetch({link: referrers[link] for link in starts})
+        rows.append(linked)
+        level, memory = following, memory.item or RecipeMemory()
+    if runs[-1].schema.follows and runs[-1].status == "ok":
+        troubles.append("no link to an item was followed")
+    previous = None
     try:
-        if run.heals:
-            previous = replace_recipe(path, recipe, run.recipe)
-        if run.status != "broken":
-            save_memory(path, learned(memory, run.pages, layouts_of(run.recipe), markup))
+        if any(run.heals or run.walk.heals for run in runs):
+            previous = replace_recipe(path, recipe, runs[-1].recipe)
+        if any(run.status != "broken" for run in runs):
+            save_memory(path, _nested(memories))
     except OutliersError as error:
         troubles.append(str(error))
-    return Scraped(str(path), run, previous, tuple(troubles))
+    return Scraped(str(path), runs, rows, previous, tuple(troubles), settings.heal)
 
 
-def make_recipe(
-    path: PathLike, spool: Spool, examples: Mapping[str, Sequence[str]], *, repeated: bool
-) -> list[str]:
-    """Write a recipe from values that stand on one of the pages. Return its optional fields."""
-    given = {name: texts[0] if len(texts) == 1 else texts for name, texts in examples.items()}
-    recipe = Recipe.from_examples(_page_of(spool, examples), given, repeated=repeated)
-    records = [
-        record
-        for html in islice(_htmls(spool), _MAX_SAMPLED_PAGES)
-        for record in recipe.extract(html)
-    ]
-    # A record that lacks most fields is from another kind of page, and is to be reported.
-    records = [one for one in records if 2 * sum(map(bool, one.values())) >= len(one)]
-    optional = [name for name in examples if not all(record[name] for record in records)]
-    with_optional(recipe, optional).save(path)
-    return optional
+def _run_level(
+    recipe: Recipe,
+    memory: RecipeMemory,
+    starts: Sequence[str],
+    site: ScrapedSite,
+    settings: ScrapeSettings,
+) -> ScrapeRun:
+    checker = checker_for(recipe, memory)
+    visit = _visitor(recipe, checker, site)
+
+    def judged(recipe: Recipe, walk: Walk) -> ScrapeRun:
+        run = judge_run(recipe, checker, {id: visit(id) for id in walk.pages}, memory, site.markup)
+        run = replace(run, walk=walk)
+        return healed_run(run, memory, site.markup) if settings.heal and run.found.changed else run
+
+    def walked(recipe: Recipe, checker: PageChecker, visit: Visit) -> tuple[Recipe, Walk]:
+        pager = pager_of(recipe)
+        if pager is None:
+            return recipe, Walk(list(starts))
+        most = settings.max_pages or MAX_LISTING_PAGES + len(starts) - 1
+        walker = Walker(
+            site, _reader(checker, visit, site), pager, memory.next, most, settings.relearn
+        )
+        walk = walker.walk(starts)
+        if settings.heal and walk.faults:
+            pager, walk = walker.healed(starts, walk)
+        return with_next(recipe, pager) if walk.heals else recipe, walk
+
+    first, walk = walked(recipe, checker, visit)
+    run = judged(first, walk)
+    if not run.heals or pager_of(recipe) is None:
+        return run
+    # Now that the rows can be read, the listing may turn out to end elsewhere.
+    second, again = walked(recipe, run.checker, _visitor(recipe, run.checker, site))
+    is_same = (again.pages, str(second)) == (walk.pages, str(first))
+    return replace(run, walk=again) if is_same else judged(second, again)
 
 
-def _page_of(spool: Spool, examples: Mapping[str, Sequence[str]]) -> str:
-    """Return the first page that shows all the examples, or else the one that shows most."""
-    wanted = [key_of(text) for texts in examples.values() for text in texts]
-    best = None
-    for html in _htmls(spool):
-        page = parse_page(html)
-        shown = key_of(" ".join([value_of(page), *page.xpath("//@*")]))
-        count = sum(key in shown for key in wanted)
-        if best is None or count > best[0]:
-            best = count, html
-        if count == len(wanted):
-            break
-    if best is None:
-        first = next(iter(spool))
-        reason = cast(Problem, html_of(first)).reason
-        raise OutliersError(f"cannot take examples from {first.id}: {reason}")
-    return best[1]
+def _visitor(recipe: Recipe, checker: PageChecker, site: ScrapedSite) -> Visit:
+    reads_json = any(map(is_json, selectors_of(recipe)))
+
+    @cache
+    def visit(id: str) -> ScrapedPage | Problem:
+        html = site.read(id, reads_json=reads_json)
+        try:
+            return html if isinstance(html, Problem) else checker.visit(id, html, site.url(id))
+        except OutliersError as error:
+            if not reads_json:
+                raise
+            return Problem("unreadable", str(error))  # Such as JSON that is nested too deeply.
+
+    return visit
 
 
-def _htmls(spool: Spool) -> Iterator[str]:
-    return (html for html in map(html_of, spool) if isinstance(html, str))
+def _reader(
+    checker: PageChecker, visit: Visit, site: ScrapedSite
+) -> Callable[[str], ListingPage | Problem]:
+    @cache
+    def read(id: str) -> ListingPage | Problem:
+        page = visit(id)
+        if isinstance(page, Problem):
+            return page
+        return ListingPage.of(page, parse_page(site.markup(id)), checker.schema, site.address)
+
+    return read
 
 
-def _visit(document: Document, checker: PageChecker) -> ScrapedPage | Problem:
-    html = html_of(document)
-    return (
-        html if isinstance(html, Problem) else checker.visit(document.id, html, document.url or "")
-    )
+def _links_of(
+    run: ScrapeRun, above: Mapping[str, Record], site: ScrapedSite, scope: Scope
+) -> tuple[dict[str, Record], dict[str, str]]:
+    """Return each linked page's row, and the page that has it. The first of two rows counts."""
+    rows: dict[str, Record] = {}
+    referrers = {}
+    inherited = _inherited(above, run.walk)
+    for id, record in run.records() if run.schema.follows else ():
+        for link in map(site.address, items_of(record.pop(FOLLOW))):
+            if link and link not in rows and scope.admits(link):
+                rows[link], referrers[link] = {**inherited.get(id, {}), **record}, id
+    return rows, referrers
 
 
-def html_of(document: Document) -> str | Problem:
-    origin = origin_of(document)
-    if isinstance(origin, Problem):
-        return origin
-    try:
-        html = load_html(origin)
-    except ReadError as error:
-        return error.problem
-    return _NOT_HTML if html is None else html
+def _inherited(rows: Mapping[str, Record], walk: Walk) -> dict[str, Record]:
+    """An item's further pages belong to its row too."""
+    inherited: dict[str, Record] = defaultdict(dict, rows)
+    for page, following in walk.links.items():
+        inherited[following] = inherited[page]
+    return inherited
+
+
+def _remembered(run: ScrapeRun, memory: RecipeMemory, site: ScrapedSite) -> RecipeMemory:
+    memory = remembered(run, memory, site.markup)
+    if pager_of(run.recipe) is None or run.status == "broken" or run.walk.is_capped:
+        return memory
+    pages = set(run.walk.pages)
+    others = [(id, to) for id, to in (memory.next or {}).items() if id not in pages]
+    return replace(memory, next=dict([*run.walk.links.items(), *others][: 2 * MAX_LISTING_PAGES]))
+
+
+def _nested(memories: Sequence[RecipeMemory]) -> RecipeMemory:
+    first, *rest = memories
+    return replace(first, item=_nested(rest)) if rest else first

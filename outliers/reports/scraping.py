@@ -9,34 +9,38 @@ from typing import TextIO
 
 from outliers.jobs.scraping import Scraped
 from outliers.phrases import counted, listed, shortened
-from outliers.reports.data import write_csv, write_jsonl
+from outliers.reports.data import to_json, write_csv, write_jsonl
 from outliers.reports.nagios import Metric, print_nagios
 from outliers.reports.notifications import Notification
 from outliers.reports.repair import with_values
 from outliers.reports.terminal import remark
-from outliers.scrapers.layouts import PAGE_KEY
+from outliers.scrapers.layouts import NOWHERE, PAGE_KEY
 from outliers.scrapers.repairing import Fix
 from outliers.scrapers.scraping.extraction import RECORDS
-from outliers.scrapers.scraping.recipe import schema_of
+from outliers.scrapers.scraping.recipe import names_of
 from outliers.scrapers.scraping.runs import ScrapeRun
-from outliers.scrapers.verifying.verdicts import Status, worst
+from outliers.scrapers.scraping.walks import Walk
+from outliers.scrapers.verifying.verdicts import STATUSES, Status, worst
 
 _MAX_NAMED = 10
+_TRY_HEALING = "--heal tries to repair it"
 
 
-def write_records(run: ScrapeRun, form: str, stream: TextIO | None = None) -> None:
+def write_records(scraped: Scraped, form: str, stream: TextIO | None = None) -> None:
     if form == "csv":
-        write_csv([*schema_of(run.recipe).names, PAGE_KEY], run.records(), stream)
+        write_csv([*names_of(scraped.runs[0].recipe), PAGE_KEY], scraped.records(), stream)
+    elif form == "json":
+        print(to_json(list(scraped.records()), indent=2), file=stream)
     else:
-        write_jsonl(run.records(), stream)
+        write_jsonl(scraped.records(), stream)
 
 
 def status_of(scraped: Scraped) -> Status:
-    return worst([scraped.run.status, "warning" if scraped.troubles else "ok"])
+    return worst([*(run.status for run in scraped.runs), "warning" if scraped.troubles else "ok"])
 
 
 def print_outcome(scraped: Scraped) -> None:
-    remark(f"{status_of(scraped)}: {headline(scraped.run)}")
+    remark(f"{status_of(scraped)}: {headline(scraped)}")
     for line in details(scraped):
         remark(f"  {line}")
 
@@ -44,51 +48,74 @@ def print_outcome(scraped: Scraped) -> None:
 def print_for_nagios(scraped: Scraped, strict: bool) -> int:
     status = status_of(scraped)
     state = "broken" if strict and status == "warning" else status
-    metrics = [Metric(name, count) for name, count in _counts(scraped.run).items()]
-    return print_nagios(state, headline(scraped.run), metrics, details(scraped))
+    metrics = [Metric(name, count) for name, count in _counts(scraped).items()]
+    return print_nagios(state, headline(scraped), metrics, details(scraped))
 
 
 def notification_of(scraped: Scraped) -> Notification:
-    run, recipe = scraped.run, Path(scraped.path).name
-    data = {"recipe": recipe, "stage": run.stage, **_counts(run)}
-    lines = list(details(scraped))
-    return Notification(f"{recipe}: {headline(run)}", lines, status_of(scraped), data)
+    recipe = Path(scraped.path).name
+    gravest = max(
+        scraped.runs, key=lambda run: (STATUSES.index(run.status), run.stage != "healthy")
+    )
+    data = {"recipe": recipe, "stage": gravest.stage, **_counts(scraped)}
+    lines = details(scraped)
+    return Notification(f"{recipe}: {headline(scraped)}", lines, status_of(scraped), data)
 
 
-def headline(run: ScrapeRun) -> str:
-    total = counted(len(run.pages) + len(run.problems), "page")
-    records = counted(_counts(run)["records"], "record")
-    return f"{_event(run)}{records} from {total}"
+def headline(scraped: Scraped) -> str:
+    events: list[str] = []
+    totals = []
+    for depth, run in enumerate(scraped.runs):
+        noun = "listing page" if run.schema.follows else "item page" if depth else "page"
+        events += filter(None, [_event(run, noun), _pager_event(run)])
+        totals.append(counted(len(run.pages) + len(run.problems), noun))
+    records = counted(_counts(scraped)["records"], "record")
+    return "; ".join([*events, f"{records} from {listed(totals)}"])
 
 
-def _event(run: ScrapeRun) -> str:
-    match run.stage:
-        case "healthy":
-            return ""
-        case "wall" | "outage":
-            cause = "a wall" if run.stage == "wall" else "an outage"
-            return f"{cause}: {counted(len(run.problems), 'page')} could not be read; "
-        case "odd-page":
-            return f"{counted(len(run.left.odd), 'odd page')}; "
-        case "drift":
-            return f"drift: the values of {listed(list(run.drift))} are unlike earlier runs'; "
-    name = "a redesign" if run.stage == "redesign" else "a phased rollout"
+def _event(run: ScrapeRun, noun: str) -> str:
+    if run.problems and run.stage in ("wall", "outage"):
+        cause = "a wall" if run.stage == "wall" else "an outage"
+        return f"{cause}: {counted(len(run.problems), noun)} could not be read"
+    if run.layout_stage is None:
+        if run.drift:
+            return f"drift: the values of {listed(list(run.drift))} are unlike earlier runs'"
+        return counted(len(run.left.odd), f"odd {noun}") if run.left.odd else ""
+    name = "a redesign" if run.layout_stage == "redesign" else "a phased rollout"
     if not run.found.changed:
         counts = run.layout_counts()
-        if run.stage == "redesign":
-            return "a redesign is complete: every page has the new layout; "
-        return f"{name} goes on: {counts[0]:,} of {sum(counts):,} pages have the newest layout; "
+        if run.layout_stage == "redesign":
+            return f"a redesign is complete: every {noun} has the new layout"
+        return f"{name} goes on: {counts[0]:,} of {sum(counts):,} {noun}s have the newest layout"
     ending = "healed" if not run.left.changed else "partly healed" if run.heals else "not healed"
-    pages = f"{len(run.found.changed):,} of {counted(len(run.pages), 'page')}"
-    return f"{name} broke {pages}, {ending}; "
+    pages = f"{len(run.found.changed):,} of {counted(len(run.pages), noun)}"
+    cause = "the last repair missed" if run.is_refinement else f"{name} broke"
+    return f"{cause} {pages}, {ending}"
 
 
-def details(scraped: Scraped) -> Iterator[str]:
-    run = scraped.run
-    yield from _change_lines(run, scraped.path)
+def _pager_event(run: ScrapeRun) -> str:
+    if any(fault.problem is None for fault in run.walk.faults):
+        return "the pager broke, not healed"
+    events = ["the pager broke, healed"] * bool(run.walk.heals)
+    return "; ".join(events + ["the listing is cut short"] * bool(run.walk.faults))
+
+
+def details(scraped: Scraped) -> list[str]:
+    return list(dict.fromkeys(_lines(scraped)))
+
+
+def _lines(scraped: Scraped) -> Iterator[str]:
+    for run in scraped.runs:
+        yield from _pager_lines(run.walk, scraped.was_healing)
+        yield from _change_lines(run, scraped.path)
     if scraped.previous:
         yield f"the recipe is updated; the one before is {scraped.previous}"
     yield from scraped.troubles
+    for run in scraped.runs:
+        yield from _page_lines(run)
+
+
+def _page_lines(run: ScrapeRun) -> Iterator[str]:
     for name, verdict in run.drift.items():
         yield f"{name}: {verdict.reason}"
     if any(verdict.status == "broken" for verdict in run.drift.values()):
@@ -106,12 +133,22 @@ def details(scraped: Scraped) -> Iterator[str]:
     yield from _first(skipped, "skipped page")
 
 
+def _pager_lines(walk: Walk, was_healing: bool) -> Iterator[str]:
+    for old, new in walk.heals:
+        yield f"next: {old} is now {new}"
+    yield from _first([*(fault.reason for fault in walk.faults), *walk.warnings], "listing")
+    if any(fault.missed for fault in walk.faults):
+        yield "no selector leads through the whole listing" if was_healing else _TRY_HEALING
+    elif any(not fault.problem or fault.problem.kind == "gone" for fault in walk.faults):
+        yield "if the listing rightly ends there, run once with --relearn"
+
+
 def _change_lines(run: ScrapeRun, recipe: str) -> Iterator[str]:
-    for old, new in run.heals:
+    for old, new in ((heal.old, heal.new) for heal in run.heals):
         if old.each != new.each:
             yield f"each record: {old.each} is now {new.each}"
         for name, selector in new.fields.items():
-            if selector != old.fields[name]:
+            if selector not in (old.fields[name], NOWHERE):
                 yield f"{name}: {old.fields[name]} is now {selector}"
     kinds: Counter[str] = Counter()
     for name in run.left.fields:
@@ -125,9 +162,11 @@ def _change_lines(run: ScrapeRun, recipe: str) -> Iterator[str]:
         yield f"not healed: {run.refusal}"
         yield from _change_record(run.refusal.lost)
         command = shlex.join(["outliers", "repair", recipe, "--new", run.left.changed[0].id])
+        if run.heals and run.refusal.lost:
+            yield "if a field is gone for good, delete it from the recipe"
         yield f"for the whole change record, run: {command}"
     else:
-        yield "--heal tries to repair it"
+        yield _TRY_HEALING
     if kinds["missing"] and run.stage == "rollout" and len(run.left.fields) == 1:
         if run.left.fields == (RECORDS,):
             yield "if some pages rightly have no records, write records = { min = 0 }"
@@ -152,14 +191,17 @@ def _first(lines: list[str], noun: str) -> Iterator[str]:
         yield f"and {counted(len(lines) - _MAX_NAMED, f'more {noun}')}"
 
 
-def _counts(run: ScrapeRun) -> dict[str, int]:
-    broken = {page.id for page in run.left.changed}
-    still_faulty = {page.id for page in run.pages if page.faulty}
-    return {
-        "pages": len(run.pages) + len(run.problems),
-        "records": sum(1 for _ in run.records()),
-        "healed": sum(page.id not in still_faulty for page in run.found.changed),
-        "broken": len(broken),
-        "odd": len(run.left.odd),
-        "skipped": len(run.problems),
-    }
+def _counts(scraped: Scraped) -> dict[str, int]:
+    counts = Counter({"pages": 0, "records": sum(1 for _ in scraped.records())})
+    for run in scraped.runs:
+        cut = {fault.page for fault in run.walk.faults if not fault.problem}
+        still_faulty = {page.id for page in run.pages if page.faulty}
+        healed = sum(page.id not in still_faulty for page in run.found.changed)
+        counts.update(
+            pages=len(run.pages) + len(run.problems),
+            healed=healed or len(run.walk.heals),
+            broken=len(cut.union(page.id for page in run.left.changed)),
+            odd=len(run.left.odd),
+            skipped=len(run.problems) + len(run.walk.faults) - len(cut),
+        )
+    return dict(counts)

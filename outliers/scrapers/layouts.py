@@ -1,14 +1,19 @@
 """What a recipe asks for, as plain values."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from outliers.scrapers.selectors import Element, records_of
-from outliers.scrapers.verifying import Rules
+from outliers.scrapers.verifying import Profile, Rules
 
 Record = dict[str, str | list[str] | None]
 PAGE_KEY = "_page"
 """The key under which `scrape` names a record's page."""
+
+FOLLOW = "follow"
+"""The field that holds a row's link to its item."""
+NOWHERE = ":not(*)"
+"""The selector of a field that a design does not show."""
 
 MAX_LAYOUTS = 5
 
@@ -23,6 +28,21 @@ class Layout:
 
 
 @dataclass(frozen=True)
+class Pager:
+    """How to get from a listing's page to the next."""
+
+    selectors: tuple[str, ...]
+    """The newest first."""
+    parameter: str | None = None
+    """The query parameter that takes the selected value, if that is a cursor and not a link."""
+
+    def with_selector(self, selector: str) -> "Pager":
+        return replace(
+            self, selectors=tuple(dict.fromkeys([selector, *self.selectors]))[:MAX_LAYOUTS]
+        )
+
+
+@dataclass(frozen=True)
 class RecordSchema:
     """What every page must deliver, whatever its layout."""
 
@@ -30,6 +50,25 @@ class RecordSchema:
     lists: frozenset[str]
     rules: Rules
     """A list's rule holds for each of its items. The numbers of records are those of one page."""
+    follows: bool = False
+    """Whether the field `FOLLOW` leads on to other pages."""
+
+    @property
+    def kept_names(self) -> tuple[str, ...]:
+        """Give the fields that the records keep."""
+        return tuple(name for name in self.names if not (self.follows and name == FOLLOW))
+
+    def for_values(self, records: Sequence[Record], profile: Profile | None) -> "RecordSchema":
+        """Return the schema with each rule reading numbers as its field writes them."""
+        known = profile.fields if profile else {}
+        rules = {
+            name: rule.for_column(
+                (item for record in records for item in items_of(record[name])),
+                known[name].sample if name in known else (),
+            )
+            for name, rule in self.rules.fields.items()
+        }
+        return replace(self, rules=replace(self.rules, fields=rules))
 
     def records(self, page: Element, layout: Layout) -> list[Record]:
         """A single value is the first match, as with Scrapy's `get`."""

@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from outliers import repair
 from outliers.scrapers.scraping.recipe import Recipe
 from outliers.scrapers.verifying import Profile
+from tests import shop
 from tests.reports.browser import browser, visit  # noqa: F401
 from tests.scrapers.repairing.pages import (
     KETTLE,
@@ -137,3 +139,30 @@ def test_bad_usage_is_explained(cli, arguments, message):
     result = cli("repair", *arguments)
     assert result.code == 2
     assert message in result.err
+
+
+@pytest.mark.parametrize("lacks_tags", [False, True])
+def test_a_saved_profile_repairs_as_much_as_its_records(cli, lacks_tags):
+    items = [shop.product(number) for number in range(40)]
+    for item in items[::4] if lacks_tags else ():
+        item["tags"] = []
+    Profile.build(items).save("profile.json")
+    save("shop.toml", shop.RECIPE)
+    save("item.html", shop.new_page(items[7]))
+    done = cli(
+        "repair", "shop.toml", "--new", "item.html", "--against", "profile.json", "--format", "json"
+    )
+    assert done.json["records"] == [
+        {name: value if name == "tags" else [value] for name, value in items[7].items()}
+    ]
+
+
+def test_a_profile_of_a_whole_listing_repairs_one_of_its_pages():
+    items = [shop.product(number) for number in range(40)]
+    rows = [
+        {"name": one["name"], "price": one["price"], "link": f"/p/{one['sku']}"} for one in items
+    ]
+    selectors = {"name": "a.name", "price": "span.price", "link": "a.name::attr(href)"}
+    new = shop.listing(items[10:20], redesigned=True)
+    fixes = repair(selectors, each="div.card", new=new, against=Profile.build(rows))
+    assert fixes.records == [{name: [row[name]] for name in row} for row in rows[10:20]]

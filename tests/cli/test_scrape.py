@@ -111,12 +111,78 @@ def test_a_first_run_with_no_good_page_cannot_heal(shop):
     assert done.code == 1 and "nothing to learn from" in done.err
 
 
-def test_a_field_that_is_gone_is_not_guessed(shop):
+@pytest.mark.parametrize("advert", ["Any amount you like", "$25.00"])
+def test_a_field_that_is_gone_is_not_guessed_and_the_others_are_healed(shop, advert):
     shop.scrape()
-    shop.show(lambda item: new_page(item | {"price": ""}))
+    shop.show(lambda item: new_page(item | {"price": ""}).replace("Any amount you like", advert))
     done = shop.scrape("--heal")
-    assert done.code == 1 and "not healed: " in done.err
+    assert done.code == 1 and "partly healed" in done.err
+    assert "price could not be found again" in done.err
+    healed = Path("shop.toml").read_text()
+    for run in (done, shop.scrape(), shop.scrape("--heal")):
+        assert (run.code, records(run)) == (1, [item | {"price": None} for item in shop.items])
+    assert Path("shop.toml").read_text() == healed
+    shop.show(new_page)
+    assert records(shop.scrape("--heal")) == shop.items
+
+
+def test_another_site_heals_nothing(shop):
+    shop.scrape()
+    shop.show(lambda item: f"<title>Rain</title><h2>Rain on day {item['sku'][3:]}</h2><p>Wet.")
+    assert shop.scrape("--heal").code == 1
     assert Path("shop.toml").read_text() == RECIPE
+
+
+def with_offers(item, every=6):
+    """Some of the new pages mark their price in another way."""
+    is_offer = int(item["sku"][3:]) % every == every // 2
+    return new_page(item).replace('"amount"', '"offer"') if is_offer else new_page(item)
+
+
+@pytest.mark.parametrize("every", [2, 6, 24])
+def test_a_second_heal_in_one_run_is_no_rollout(shop, every):
+    shop.scrape()
+    shop.show(
+        lambda item: with_offers(item, every).replace(
+            'Price:</dt><dd class="o', 'Now</dt><dd class="o'
+        )
+    )
+    healed, rerun = shop.scrape("--heal"), shop.scrape("--strict")
+    assert records(healed) == records(rerun) == shop.items
+    assert rerun.code == 0 and "rollout" not in healed.err + rerun.err
+
+
+def test_a_later_heal_that_refines_the_first_is_no_rollout(shop):
+    every = Path("urls.txt").read_text().splitlines()
+    plain = [
+        url for url, item in zip(every, shop.items, strict=True) if "offer" not in with_offers(item)
+    ]
+    Path("urls.txt").write_text("\n".join(plain))
+    shop.scrape()
+    shop.show(with_offers)
+    shop.scrape("--heal")
+    Path("urls.txt").write_text("\n".join(every))
+    healed, rerun = shop.scrape("--heal"), shop.scrape("--strict")
+    assert records(healed) == records(rerun) == shop.items
+    assert "the last repair missed 4 of 24 pages, healed" in healed.err
+    assert rerun.err == "ok: 24 records from 24 pages\n"
+
+
+def test_the_run_decides_between_a_thousand_and_a_fraction(shop):
+    for item, price in zip(shop.items, ["1.149 €", "2.399 €", *["189,95 €"] * 22], strict=True):
+        item["price"] = price
+    shop.show(old_page)
+    Path("shop.toml").write_text(RECIPE.replace("min = 1", "min = 50\nmax = 2000"))
+    assert [row["price"] for row in records(shop.scrape())[:3]] == ["1.149 €", None, "189,95 €"]
+
+
+def test_json_is_an_array_only_when_it_is_asked_for(shop):
+    done = shop.scrape("-o", "out.json")
+    assert "out.json holds JSON Lines" in done.err
+    lines = list(map(json.loads, Path("out.json").read_text().splitlines()))
+    done = shop.scrape("-o", "out.json", "--format", "json")
+    assert json.loads(Path("out.json").read_text()) == lines and "JSON Lines" not in done.err
+    assert shop.scrape("--format", "json").json == lines
 
 
 def test_a_selector_that_matches_the_wrong_thing_gives_no_value(shop):

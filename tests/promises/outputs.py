@@ -121,7 +121,7 @@ class Outputs:
         Path("shop.toml").write_text("[fields]\nname = 'h1.title'\n")
         Path("urls.txt").write_text("\n".join(self._site.url(f"/{n}") for n in range(6)))
         self._site.pages |= {f"/{number}": old_page(product(number)) for number in range(6)}
-        yield from self.printed("scrape", "shop.toml urls.txt", "jsonl csv")
+        yield from self.printed("scrape", "shop.toml urls.txt", "jsonl json csv")
         self._site.pages |= {f"/{number}": new_page(product(number)) for number in range(6)}
         for read in self.alerted, self.measured:
             yield from read("scrape", "shop.toml urls.txt")

@@ -73,7 +73,7 @@ def test_an_edit_during_the_run_is_not_overwritten():
     [
         ("", "has no fields"),
         ("[fields]\nname = h1", "single quotes"),
-        ('version = 2\n[fields]\nname = "h1"', "newer"),
+        ('version = 3\n[fields]\nname = "h1"', "newer"),
         ('name = "h1"', "unknown 'name'"),
         ('[fields]\nname = "h1["', "name: the selector"),
         ("[fields]\nname = 3", "selector in quotes"),
@@ -161,7 +161,7 @@ def save_edited_memory(edit):
 
 
 def test_a_newer_memory_is_refused():
-    save_edited_memory(lambda data: data.update(version=2))
+    save_edited_memory(lambda data: data.update(version=3))
     with pytest.raises(OutliersError, match="needs a newer outliers"):
         load_memory("shop.toml")
 

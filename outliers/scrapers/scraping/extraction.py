@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from outliers.scrapers.layouts import Layout, Record, RecordSchema, items_of
+from outliers.scrapers.layouts import NOWHERE, Layout, Record, RecordSchema, items_of
 from outliers.scrapers.scraping.field_paths import FieldPath, FieldPaths, paths_on
-from outliers.scrapers.selectors import Element, absolute_link
+from outliers.scrapers.selectors import Element, absolute_link, base_url_of
 from outliers.scrapers.verifying import Profile
 from outliers.scrapers.verifying.model.plausibility import why_foreign
 from outliers.scrapers.verifying.profile import good_statistics
@@ -14,6 +14,8 @@ from outliers.scrapers.verifying.wording import quoted
 
 RECORDS = "(records)"
 """Stands for a field in a fault that concerns the number of records."""
+ANY_URL = "https://example.org/"
+"""Lets the relative links of a page whose address is not at hand pass as URLs."""
 
 
 class FieldFault(NamedTuple):
@@ -33,6 +35,8 @@ class Extraction:
     base_url: str
     url: str = ""
     paths: frozenset[FieldPath] = frozenset()
+    equals: tuple[Layout, ...] = ()
+    """The layouts that read the page just as well, its own among them."""
 
     @property
     def filled_fields(self) -> set[str]:
@@ -48,8 +52,7 @@ def extract_page(
     paths: FieldPaths,
 ) -> Extraction:
     """Read a page in the layout that suits it best."""
-    base = page.find(".//base[@href]")
-    base_url = url if base is None else absolute_link(url, base.get("href"))
+    base_url = base_url_of(page, url)
 
     def read(layout: Layout) -> Extraction:
         extraction = check(schema.records(page, layout), layout, base_url, schema, profile)
@@ -60,17 +63,20 @@ def extract_page(
         return replace(extraction, faults={**moved, **extraction.faults}, url=url, paths=found)
 
     # Oldest first: where two layouts give the same records, the page has not changed.
-    best = read(layouts[-1])
-    for layout in reversed(layouts[:-1]):
-        if _is_better(other := read(layout), best, paths):
+    best, *newer = readings = [read(layout) for layout in reversed(layouts)]
+    for other in newer:
+        if _is_better(other, best, paths):
             best = other
     # Alternatives that a person wrote may vary field by field.
     for name in [name for name in best.faults if name != RECORDS and len(layouts) > 1]:
+        if best.layout.fields[name] == NOWHERE:
+            continue
         for selector in dict.fromkeys(layout.fields[name] for layout in layouts):
             mixed = read(replace(best.layout, fields={**best.layout.fields, name: selector}))
             if len(mixed.faults) < len(best.faults):
                 best = mixed
-    return best
+    equals = (one for one in readings if (one.records, one.faults) == (best.records, best.faults))
+    return replace(best, equals=tuple(one.layout for one in equals))
 
 
 def check(
@@ -135,7 +141,8 @@ def _is_better(newer: Extraction, older: Extraction, paths: FieldPaths) -> bool:
 
 def _merit(extraction: Extraction) -> tuple[bool, int, int]:
     filled = extraction.filled_fields
-    return bool(filled), -len(extraction.faults), len(filled)
+    faults = [name for name in extraction.faults if extraction.layout.fields.get(name) != NOWHERE]
+    return bool(filled), -len(faults), len(filled)
 
 
 def _items(name: str, value: str | list[str] | None, url: str, schema: RecordSchema) -> list[str]:

@@ -45,6 +45,13 @@ def paths_on(page: Element, layout: Layout, schema: RecordSchema) -> frozenset[F
 
 
 def _paths(scope: Element, selector: str, is_list: bool) -> set[str]:
+    if query := compile_selector(selector).json:
+        # A path such as `$.name` may slip to the name of another item.
+        nodes = query.nodes(scope)[:1]
+        return {
+            " ".join([one.kind, *(at for at in one.location if isinstance(at, str))])
+            for one in nodes
+        }
     owners = map(owner_of, filter(value_of, compile_selector(selector).matches(scope)))
     elements = list(islice((one for one in owners if one is not None), _MAX_ITEMS))
     if is_list:

@@ -1,30 +1,28 @@
 """Find the selectors of a new layout, and prove them on the run before they are used."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from outliers.errors import OutliersError
-from outliers.phrases import counted, listed
-from outliers.scrapers.layouts import Layout, Record
+from outliers.phrases import listed
+from outliers.scrapers.layouts import NOWHERE, Layout, Record
 from outliers.scrapers.repairing import Fix, Fixes, fixes_for, repair_input
+from outliers.scrapers.scraping.designs import are_alike, parts_of
+from outliers.scrapers.scraping.extraction import RECORDS
 from outliers.scrapers.scraping.memory import RecipeMemory
 from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
+from outliers.scrapers.scraping.proofs import MAX_TRIAL_PAGES, Trial
 from outliers.scrapers.scraping.recrawls import (
     Recrawl,
     misread_fields,
-    passed_over,
     selector_by_old_values,
 )
-from outliers.scrapers.scraping.run_faults import batch_faults
-from outliers.scrapers.selectors import parse_page
-from outliers.scrapers.verifying.wording import quoted
+from outliers.scrapers.scraping.widening import Widener
+from outliers.scrapers.selectors import is_json, parse_page
 
 _MAX_SHOWN_PAGES = 4
-_MAX_TRIAL_PAGES = 60
 _MAX_KNOWN_RECORDS = 50
-_MIN_DESIGN_SIMILARITY = 0.6
-_MIN_SHARE_HEALED = 0.7
 _MAX_RECRAWLS = 20
 _MAX_COMPARED_PAGES = 240
 
@@ -41,13 +39,33 @@ class HealingRefused(Exception):
 
 
 @dataclass(frozen=True)
+class Heal:
+    old: Layout
+    new: Layout
+    fixes: Mapping[str, Fix]
+    lost: Mapping[str, str]
+    """Why the new layout goes without each of these fields."""
+
+    @property
+    def refusal(self) -> HealingRefused:
+        reason = f"{listed(list(self.lost))} could not be found again"
+        first = next(iter(self.lost.values()))
+        return HealingRefused(f"{reason}: {first}", {name: self.fixes[name] for name in self.lost})
+
+
+@dataclass(frozen=True)
 class Healer:
     checker: PageChecker
     memory: RecipeMemory
     markup: Markup
+    good: Sequence[ScrapedPage] = ()
+    """The run's pages that need no healing."""
 
-    def new_layout(self, pages: Sequence[ScrapedPage]) -> tuple[Layout, Layout]:
-        """Return the layout that these pages of one design had, and the one they have now."""
+    def new_layout(self, pages: Sequence[ScrapedPage]) -> Heal:
+        """Return the layout that these pages of one design had, and the one they have now.
+
+        One that goes without some fields is the last resort.
+        """
         if not self.memory.pages:
             raise HealingRefused("no good page is known yet, so there is nothing to learn from")
         remembered = {page.id for page in self.memory.pages}
@@ -60,37 +78,61 @@ class Healer:
             for page in ordered[:_MAX_RECRAWLS]
             if page.id in self.memory.records
         }
-        failures = []
+        rows = Widener(self.checker, ordered, self.good, self.memory.records, self.markup)
+        trial = Trial(self.checker, ordered, recrawls, self.markup)
+        failures, partial = [], []
         for old in self._old_layouts():
             for shown in dict.fromkeys([min(_MAX_SHOWN_PAGES, len(pages)), 1]):
                 try:
-                    layout = self._repaired(old, ordered[:shown], recrawls)
-                    self._prove(old, layout, ordered[:_MAX_TRIAL_PAGES], recrawls)
-                    return old, self._refined(old, layout, ordered, recrawls)
+                    heal = self._repaired(old, ordered[:shown], recrawls)
+                    heal = self._proven(replace(heal, new=rows.widened(heal.new, heal.lost)), trial)
+                    if not heal.lost:
+                        return self._refined(heal, trial)
+                    partial.append(heal)
                 except HealingRefused as failure:
                     failures.append(failure)
                 except OutliersError as error:
                     failures.append(HealingRefused(str(error)))
-        raise failures[0]
+        if not partial:
+            raise failures[0]
+        return self._refined(min(partial, key=lambda heal: len(heal.lost)), trial)
 
-    def _refined(
-        self, old: Layout, layout: Layout, pages: Sequence[ScrapedPage], recrawls: Recrawls
-    ) -> Layout:
+    def _proven(self, heal: Heal, trial: Trial) -> Heal:
+        """Give up the fields that fail on the run. Most must be left, and some of them mended."""
+        while 2 * len(heal.lost) <= len(heal.new.fields):
+            heal = _without_lost(heal, trial) if heal.lost else heal
+            doubts = trial.doubts(heal.old, heal.new, heal.lost)
+            if RECORDS in doubts:
+                raise heal.refusal if heal.lost else HealingRefused(doubts[RECORDS])
+            if doubts:
+                heal = replace(heal, lost={**heal.lost, **doubts})
+            elif heal.lost and all(
+                p.extraction.faults.keys() <= heal.lost.keys() for p in trial.pages
+            ):
+                break
+            elif heal.new in self.checker.layouts:
+                raise HealingRefused("no other selectors were found for these pages")
+            else:
+                return heal
+        raise heal.refusal
+
+    def _refined(self, heal: Heal, trial: Trial) -> Heal:
         """A selector that was written on a few pages may overreach on a rare one. Show it those."""
-        known = [page for page in pages if page.id in self.memory.records][:_MAX_COMPARED_PAGES]
+        known = [page for page in trial.pages if page.id in self.memory.records]
+        layout, known = heal.new, known[:_MAX_COMPARED_PAGES]
         misread = self._misread(layout, known)
         if not misread:
-            return layout
+            return heal
         shown = [page for page in known if page.id in misread][: _MAX_SHOWN_PAGES - 1]
         shown += [page for page in known if page.id not in misread][:1]
-        with suppress(HealingRefused, OutliersError):
-            found = self._repaired(old, shown, recrawls)
+        with suppress(OutliersError):
+            found = self._repaired(heal.old, shown, trial.recrawls).new
             doubted = {name: found.fields[name] for names in misread.values() for name in names}
             better = replace(layout, fields={**layout.fields, **doubted})
-            if found.each == layout.each and self._misread(better, known).keys() < misread.keys():
-                self._prove(old, better, pages[:_MAX_TRIAL_PAGES], recrawls)
-                return better
-        return layout
+            is_closer = self._misread(better, known).keys() < misread.keys()
+            if is_closer and not trial.doubts(heal.old, better, heal.lost):
+                return replace(heal, new=better)
+        return heal
 
     def _misread(self, layout: Layout, pages: Sequence[ScrapedPage]) -> dict[str, set[str]]:
         read = self.checker.schema.records
@@ -101,54 +143,49 @@ class Healer:
         seen = [page.layout for page in self.memory.pages]
         return (layout for place, layout in enumerate(seen) if layout not in seen[:place])
 
-    def _repaired(self, old: Layout, shown: Sequence[ScrapedPage], recrawls: Recrawls) -> Layout:
+    def _repaired(self, old: Layout, shown: Sequence[ScrapedPage], recrawls: Recrawls) -> Heal:
         kept = {page.id for page in self.memory.pages if page.layout == old}
         others = sorted({page.id for page in shown} - kept)
         known = [record for id in others for record in self.memory.records.get(id, [])]
-        fixes = fixes_on(shown, old, self.memory, self.markup, known[:_MAX_KNOWN_RECORDS])
+        fixes = fixes_on(
+            shown,
+            old,
+            self.memory,
+            self.markup,
+            known[:_MAX_KNOWN_RECORDS],
+            self.checker.schema.lists,
+        )
         selectors = {name: fix.selector for name, fix in fixes.items()}
         for name, fix in fixes.items():
-            if fix.selector is None and old.each is None:
+            if fix.selector is None and old.each is None and not is_json(old.fields[name]):
                 selectors[name] = selector_by_old_values(
                     list(recrawls.values()),
                     name,
                     [candidate.selector for candidate in fix.candidates],
                     is_list=name in self.checker.schema.lists,
                 )
-        if lost := [name for name in fixes if not selectors[name] and self._needs(name, shown)]:
-            reason = f"{listed(lost)} could not be found again: {fixes[lost[0]].reason}"
-            raise HealingRefused(reason, {name: fixes[name] for name in lost})
+        lost = {
+            n: one.reason for n, one in fixes.items() if not selectors[n] and self._needs(n, shown)
+        }
         each = fixes.each.selector if fixes.each else None
-        return Layout({n: selectors[n] or text for n, text in old.fields.items()}, each or old.each)
+        fields = {name: selectors[name] or text for name, text in old.fields.items()}
+        return Heal(old, Layout(fields, each or old.each), fixes, lost)
 
     def _needs(self, name: str, shown: Sequence[ScrapedPage]) -> bool:
         """An optional field that these pages do not show keeps its selector."""
         required = self.checker.schema.rules.fields[name].required
         return required or any(name in page.extraction.faults for page in shown)
 
-    def _prove(
-        self, old: Layout, layout: Layout, pages: Sequence[ScrapedPage], recrawls: Recrawls
-    ) -> None:
-        trial = replace(self.checker, layouts=[layout])
-        tried = [trial.reread(page, self.markup) for page in pages]
-        healed = [page for page in tried if not page.faulty]
-        if len(healed) < _MIN_SHARE_HEALED * len(tried):
-            fault = next(fault for page in tried for fault in page.extraction.faults.values())
-            failed = f"{len(tried) - len(healed)} of {counted(len(tried), 'page')}"
-            raise HealingRefused(f"the repaired selectors fail on {failed}: {fault.reason}")
-        for name, verdict in batch_faults(healed, self.memory.profile).items():
-            if verdict.status == "broken":
-                raise HealingRefused(f"after the repair, {name} is still wrong: {verdict.reason}")
-        if layout in self.checker.layouts:
-            raise HealingRefused("no other selectors were found for these pages")
-        pairs = [(recrawls[p.id], p.extraction.records) for p in healed if p.id in recrawls]
-        for name in layout.fields:
-            is_new = layout.fields[name] != old.fields[name] or layout.each != old.each
-            if is_new and (value := passed_over(pairs, name)):
-                raise HealingRefused(
-                    f"the new selector of {name} passes over old values that are still on their "
-                    f"pages, such as {quoted(value)}"
-                )
+
+def _without_lost(heal: Heal, trial: Trial) -> Heal:
+    """A lost field keeps its selector, in case it returns, unless that now gives something."""
+
+    def layout(selectors: Mapping[str, str]) -> Layout:
+        return replace(heal.new, fields={**heal.new.fields, **selectors})
+
+    kept = {name: heal.old.fields[name] for name in heal.lost}
+    filled = {name for page in trial.read(layout(kept)) for name in page.extraction.filled_fields}
+    return replace(heal, new=layout(kept | dict.fromkeys(filled & kept.keys(), NOWHERE)))
 
 
 def fixes_on(
@@ -157,6 +194,7 @@ def fixes_on(
     memory: RecipeMemory,
     markup: Markup,
     known: Sequence[Record] = (),
+    lists: Collection[str] = (),
 ) -> Fixes:
     """Repair a layout on some of the run's pages, by the good pages that are remembered."""
     ids = {page.id for page in shown}
@@ -165,28 +203,26 @@ def fixes_on(
     old = [page.html for page in examples[:_MAX_SHOWN_PAGES]]
     new = [markup(page.id) for page in shown]
     inputs = repair_input(
-        layout.fields, new=new, old=old, known=known, each=layout.each, profile=memory.profile
+        layout.fields,
+        new=new,
+        old=old,
+        known=known,
+        each=layout.each,
+        profile=memory.profile,
+        lists=lists,
     )
     return fixes_for(inputs)
 
 
 def by_design(pages: Sequence[ScrapedPage], markup: Markup) -> list[list[ScrapedPage]]:
     """Group a sample of pages by their markup, largest group first. A repair takes one design."""
-    groups: list[tuple[set[str], list[ScrapedPage]]] = []
-    for page in pages[: 4 * _MAX_TRIAL_PAGES]:
-        parts = _parts(markup(page.id))
+    groups: list[tuple[frozenset[str], list[ScrapedPage]]] = []
+    for page in pages[: 4 * MAX_TRIAL_PAGES]:
+        parts = parts_of(parse_page(markup(page.id)))
         for leader, members in groups:
-            if len(parts & leader) >= _MIN_DESIGN_SIMILARITY * len(parts | leader):
+            if are_alike(parts, leader):
                 members.append(page)
                 break
         else:
             groups.append((parts, [page]))
     return sorted((members for _, members in groups), key=len, reverse=True)
-
-
-def _parts(html: str) -> set[str]:
-    return {
-        f"{element.tag}.{name}"
-        for element in parse_page(html).iter("*")
-        for name in element.get("class", "").split() or [""]
-    }

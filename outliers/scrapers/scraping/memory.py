@@ -19,7 +19,8 @@ from outliers.scrapers.verifying.profile_file import profile_as_json, profile_fr
 T = TypeVar("T")
 
 FORMAT = "outliers-recipe-memory"
-VERSION = 1
+VERSION = 2
+"""Version 2 added `variants`, `next` and `item`. A memory that needs none is written as 1."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class RecipeMemory:
     """The recipe's layouts at the time, which show whether its owner has edited it since."""
     in_use: Sequence[Layout] = ()
     """Those that the last good run met."""
+    variants: Sequence[Layout] = ()
+    """Those that one redesign brought beside another, for pages that differ: no rollout."""
+    next: Mapping[str, str] | None = None
+    """The page that came after each of a listing."""
+    item: "RecipeMemory | None" = None
+    """The same for the pages that its links lead to."""
 
 
 def memory_path(recipe: PathLike) -> Path:
@@ -74,18 +81,26 @@ def _memory(data: Any, label: str) -> RecipeMemory:
     if data["version"] > VERSION:
         raise OutliersError(f"{label} is of version {data['version']}; it needs a newer outliers")
     try:
-        return RecipeMemory(
-            restored(profile_from_json(data["profile"], label)) if data["profile"] else None,
-            [
-                GoodPage(_of(str, page["id"]), _of(str, page["html"]), _layout(page["layout"]))
-                for page in data["pages"]
-            ],
-            {id: list(map(_record, rows)) for id, rows in _of(dict, data["records"]).items()},
-            list(map(_layout, data["layouts"])),
-            list(map(_layout, data["in_use"])),
-        )
+        return _level(data, label)
     except OutliersError as error:
         raise ValueError from error
+
+
+def _level(data: Any, label: str) -> RecipeMemory:
+    links = _of(dict, data).get("next")
+    return RecipeMemory(
+        restored(profile_from_json(data["profile"], label)) if data["profile"] else None,
+        [
+            GoodPage(_of(str, page["id"]), _of(str, page["html"]), _layout(page["layout"]))
+            for page in data["pages"]
+        ],
+        {id: list(map(_record, rows)) for id, rows in _of(dict, data["records"]).items()},
+        list(map(_layout, data["layouts"])),
+        list(map(_layout, data["in_use"])),
+        list(map(_layout, data.get("variants", []))),
+        None if links is None else {id: _of(str, to) for id, to in _of(dict, links).items()},
+        _level(data["item"], label) if "item" in data else None,
+    )
 
 
 def _layout(data: Any) -> Layout:
@@ -110,14 +125,24 @@ def _of(kind: type[T], value: Any) -> T:
 
 
 def save_memory(recipe: PathLike, memory: RecipeMemory) -> None:
-    data = {
-        "format": FORMAT,
-        "version": VERSION,
+    level = _as_json(memory)
+    version = 1 if level.keys().isdisjoint(["variants", "next", "item"]) else VERSION
+    data = {"format": FORMAT, "version": version, **level}
+    with replacing(memory_path(recipe)) as scratch:
+        scratch.write_bytes(gzip.compress(json.dumps(data).encode(), 6, mtime=0))
+
+
+def _as_json(memory: RecipeMemory) -> dict[str, Any]:
+    newer = {
+        "variants": [asdict(layout) for layout in memory.variants] or None,
+        "next": memory.next,
+        "item": memory.item and _as_json(memory.item),
+    }
+    return {
         "profile": memory.profile and profile_as_json(stored(memory.profile)),
         "pages": [asdict(page) for page in memory.pages],
         "records": memory.records,
         "layouts": [asdict(layout) for layout in memory.layouts],
         "in_use": [asdict(layout) for layout in memory.in_use],
+        **{key: value for key, value in newer.items() if value is not None},
     }
-    with replacing(memory_path(recipe)) as scratch:
-        scratch.write_bytes(gzip.compress(json.dumps(data).encode(), 6, mtime=0))

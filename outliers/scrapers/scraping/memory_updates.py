@@ -1,6 +1,7 @@
 """What to remember of good pages, and what to forget when the recipe is edited."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from outliers.scrapers.layouts import Layout
 from outliers.scrapers.scraping.memory import GoodPage, RecipeMemory
@@ -36,8 +37,9 @@ def learned(
             records[id] = found[:room]
             room -= len(found)
     run = [record for page in good for record in page.extraction.records]
-    return RecipeMemory(
-        (memory.profile or Profile()).updated(run), examples, records, layouts, in_use
+    profile = (memory.profile or Profile()).updated(run)
+    return replace(
+        memory, profile=profile, pages=examples, records=records, layouts=layouts, in_use=in_use
     )
 
 
@@ -67,4 +69,6 @@ def still_valid(memory: RecipeMemory, layouts: Sequence[Layout]) -> RecipeMemory
         for id, found in memory.records.items()
     }
     # The old pages stay of use, as long as the edited recipe can read them.
-    return RecipeMemory(profile, memory.pages, records, layouts)
+    return replace(
+        memory, profile=profile, records=records, layouts=layouts, in_use=(), variants=()
+    )

@@ -49,7 +49,9 @@ def _moved(
 ) -> Iterator[tuple[str, str]]:
     """Only a better place convicts. Items differ too much for a mere doubt to stop a scraper."""
     try:
-        fixes = fixes_on(shown, shown[0].extraction.layout, memory, markup)
+        fixes = fixes_on(
+            shown, shown[0].extraction.layout, memory, markup, (), checker.schema.lists
+        )
     except OutliersError:  # Such as for a page too large to study; the other checks stand.
         return
     for name, fix in fixes.items():

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 from outliers.phrases import counted
 from outliers.scrapers.layouts import Layout, Record, RecordSchema
+from outliers.scrapers.page_json import JsonQuery, is_whole_json
+from outliers.scrapers.scraping.designs import texts_of
 from outliers.scrapers.scraping.extraction import RECORDS, Extraction, FieldFault, extract_page
 from outliers.scrapers.scraping.field_paths import FieldPaths
-from outliers.scrapers.selectors import Element, parse_page, value_of
+from outliers.scrapers.selectors import Element, compile_selector, parse_page
 from outliers.scrapers.verifying import Profile
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
@@ -51,11 +53,19 @@ class PageChecker:
         vouched = len(extraction.records) > 1 or len(filled) >= _MIN_FILLED_FIELDS
         if vouched and not extraction.faults:
             return ScrapedPage(id, extraction)
-        problem = read_body(Body(html, "text/html")).problem
+        problem = None if is_whole_json(root) else read_body(Body(html, "text/html")).problem
         # A short page may hold all that the recipe asks for, and still have no main text.
-        if problem and not (filled and problem.kind in ("empty", "needs-javascript")):
+        has_data = filled or any(query.texts_on(root) for query in self._queries)
+        if problem and not (has_data and problem.kind in ("empty", "needs-javascript")):
             return problem
-        return ScrapedPage(id, extraction, _digest(root) if extraction.faults else b"")
+        return ScrapedPage(
+            id, extraction, _digest(root, bool(self._queries)) if extraction.faults else b""
+        )
+
+    @property
+    def _queries(self) -> list[JsonQuery]:
+        texts = (text for one in self.layouts for text in (one.each, *one.fields.values()) if text)
+        return [query for text in texts if (query := compile_selector(text).json)]
 
     def reread(self, page: ScrapedPage, markup: Markup) -> ScrapedPage:
         root, url = parse_page(markup(page.id)), page.extraction.url
@@ -90,5 +100,5 @@ def with_lost_records(page: ScrapedPage, before: Sequence[Record]) -> ScrapedPag
     )
 
 
-def _digest(root: Element) -> bytes:
-    return hashlib.sha256(value_of(root).encode(errors="replace")).digest()
+def _digest(root: Element, with_json: bool) -> bytes:
+    return hashlib.sha256("\n".join(texts_of(root, with_json)).encode(errors="replace")).digest()

@@ -52,6 +52,14 @@ def selector_by_old_values(
     return best if best and agreement(best) >= _MIN_AGREEMENT else None
 
 
+def is_confirmed(pairs: Sequence[tuple[Recrawl, Sequence[Record]]], name: str) -> bool:
+    """Tell whether a field gives, wherever it gives anything, each page's own old values."""
+    found = [(values_of(page.before, name), values_of(now, name)) for page, now in pairs]
+    same = [tuple(now) for before, now in found if now and now == before]
+    filled = sum(bool(now) for _, now in found)
+    return len(set(same)) >= _MIN_PAGES and len(same) >= _MIN_AGREEMENT * filled
+
+
 def passed_over(pairs: Sequence[tuple[Recrawl, Sequence[Record]]], name: str) -> str | None:
     """If most pages still show an old value that their new records miss, return one.
 

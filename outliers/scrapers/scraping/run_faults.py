@@ -7,6 +7,7 @@ from typing import Literal
 
 from outliers.scrapers.layouts import Layout
 from outliers.scrapers.scraping.extraction import FieldFault
+from outliers.scrapers.scraping.memory import RecipeMemory
 from outliers.scrapers.scraping.pages import ScrapedPage
 from outliers.scrapers.verifying import FieldVerdict, Profile, verify
 from outliers.text.pages.problems import Problem
@@ -81,16 +82,25 @@ def layouts_in_use(pages: Sequence[ScrapedPage], layouts: Sequence[Layout]) -> l
 
 
 def layout_stage(
-    pages: Sequence[ScrapedPage], changed: int, layouts: Sequence[Layout], before: Sequence[Layout]
+    pages: Sequence[ScrapedPage], changed: int, layouts: Sequence[Layout], memory: RecipeMemory
 ) -> Stage | None:
-    """Name a change of layout, also one that the recipe copes with. `before` is the last run's."""
+    """Name a change of layout, also one that the recipe copes with."""
     if changed:
         return "redesign" if changed >= _MIN_REDESIGN_SHARE * len(pages) else "rollout"
-    now = layouts_in_use(pages, layouts)
+    now, before = (
+        list(dict.fromkeys(_design(layout, layouts, memory.variants) for layout in used))
+        for used in (layouts_in_use(pages, layouts), memory.in_use)
+    )
     if len(now) > 1:
         return "rollout"
     # A rollout that was taken back ends on the layout that it began with.
     return "redesign" if now and before and now[0] != before[-1] else None
+
+
+def _design(layout: Layout, layouts: Sequence[Layout], variants: Sequence[Layout]) -> str:
+    """Name a layout, or for a variant the one that it was added to."""
+    older = layouts[layouts.index(layout) :] if layout in layouts else ()
+    return repr(next((one for one in older if one not in variants), layout))
 
 
 def blocked_stage(problems: Mapping[str, Problem]) -> Stage:

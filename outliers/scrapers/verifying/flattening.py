@@ -58,6 +58,11 @@ def unclipped(text: str) -> tuple[str, int]:
     return text, len(text)
 
 
+def head_of(text: str) -> str:
+    """Return a text, or of a clipped one the part that is as it was."""
+    return text[:_HEAD] if _GAP.match(text, _HEAD) else text
+
+
 def _add(fields: dict[str, str], name: str, value: Any, depth: int) -> None:
     if isinstance(value, str) and value[:1] in "[{":
         value = _parsed(value)

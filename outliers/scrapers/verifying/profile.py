@@ -12,6 +12,7 @@ from outliers.scrapers.verifying.field_profile import (
     blended_sample,
     statistics_of,
 )
+from outliers.scrapers.verifying.flattening import head_of
 from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 from outliers.scrapers.verifying.profile_file import StoredProfile, read_profile, write_profile
 from outliers.scrapers.verifying.rules import Rules
@@ -96,6 +97,16 @@ def rules_of(profile: Profile) -> Rules:
 def good_statistics(profile: Profile | None, name: str) -> FieldStatistics | None:
     known = profile.fields.get(name) if profile else None
     return statistics_of(known) if known and known.sample else None
+
+
+def sampled_records(profile: Profile) -> list[dict[str, str]]:
+    """Put the samples back into records. Those of fields that no record lacked are in step."""
+    full = {
+        name: field.sample for name, field in profile.fields.items() if field.filled == profile.runs
+    }
+    size = max(map(len, full.values()), default=0)
+    columns = {name: sample for name, sample in full.items() if len(sample) == size}
+    return [{name: head_of(one[row]) for name, one in columns.items()} for row in range(size)]
 
 
 def tally_for(profile: Profile) -> Tally:

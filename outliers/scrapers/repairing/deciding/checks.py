@@ -1,27 +1,34 @@
 """The checks that a selector must pass before it is called intact or repaired."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from outliers.phrases import counted
-from outliers.scrapers.repairing.evidence.search import FieldSearch
 from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.parsing.page import ORIGIN
-from outliers.scrapers.repairing.parsing.similarity import affordable, is_figure, similarity
-from outliers.scrapers.repairing.writing.proposals import PageShortlist, Proposal
-from outliers.scrapers.selectors import absolute_link, compile_selector
+from outliers.scrapers.repairing.parsing.similarity import affordable, similarity
+from outliers.scrapers.selectors import absolute_link
 from outliers.scrapers.verifying import Profile
 from outliers.scrapers.verifying.model.field_statistics import FieldStatistics
 from outliers.scrapers.verifying.model.plausibility import why_foreign
 from outliers.scrapers.verifying.profile import good_statistics, rules_of
 
+NO_GOOD_VALUE = (
+    "there is no good value to go by: the selector matches nothing on the old page,"
+    " and no known record has this field"
+)
 
-def recrawled(proposal: Proposal, searches: Sequence[FieldSearch]) -> tuple[int, int]:
-    """Return on how many pages the selector gives the known values, and how many have any."""
-    pairs = [
-        (search.wanted, Values(values))
-        for search, values in zip(searches, proposal.values, strict=True)
-        if search.wanted
-    ]
+
+class GoodField(NamedTuple):
+    name: str
+    texts: Sequence[str]
+    profile: Profile | None
+    is_link: bool = False
+
+
+def recrawled(values: Sequence[list[str]], known: Sequence[Values | None]) -> tuple[int, int]:
+    """Return on how many pages a selector gives the known values, and how many have any."""
+    pairs = [(old, Values(new)) for old, new in zip(known, values, strict=True) if old]
     return sum(_mostly_same(wanted, found) for wanted, found in pairs), len(pairs)
 
 
@@ -34,38 +41,21 @@ def _mostly_same(wanted: Values, found: Values) -> bool:
 
 
 def objection(
-    proposal: Proposal,
-    searches: Sequence[FieldSearch],
-    on_pages: Sequence[PageShortlist],
-    profile: Profile | None,
+    cells: list[list[str]], field: GoodField, recrawl: tuple[int, int], *, may_change: bool
 ) -> str | None:
-    """Return why the selector's values cannot be right, if they cannot."""
-    field = searches[0].field
-    agreeing, pages = recrawled(proposal, searches)
-    # Under a selector that still holds, a whole catalogue's prices may well have changed.
-    may_change = proposal.selector == field.selector.text and all(
-        map(is_figure, field.values.texts)
-    )
+    """Return why a selector's values, a list for each record, cannot be right, if they cannot."""
+    (agreeing, pages), profile = recrawl, field.profile
     if pages > 1 and agreeing * 2 < pages and not may_change:
         return f"it gives the known values on {agreeing} of {counted(pages, 'page')} crawled again"
-    cells = _cells(proposal, on_pages)
-    is_link = field.getter.attribute is not None
-    if profile and (broken := _broken_rule(profile, field.name, cells, is_link)):
+    if profile and (broken := _broken_rule(profile, field.name, cells, field.is_link)):
         return f"it breaks a rule: {broken}"
     if pages and agreeing == pages:
         return None
     known = good_statistics(profile, field.name)
-    good = known or FieldStatistics(field.values.texts)
-    if is_link and ORIGIN.match(good.values[0]):
+    good = known or FieldStatistics(field.texts)
+    if field.is_link and ORIGIN.match(good.values[0]):
         cells = [[absolute_link(good.values[0], link) for link in cell] for cell in cells]
     return why_foreign(cells if known else [one for cell in cells for one in cell], good)
-
-
-def _cells(proposal: Proposal, on_pages: Sequence[PageShortlist]) -> list[list[str]]:
-    selector = compile_selector(proposal.selector)
-    return [
-        cell for on_page in on_pages for start in on_page.starts if (cell := selector.values(start))
-    ]
 
 
 def _broken_rule(profile: Profile, name: str, cells: list[list[str]], is_link: bool) -> str | None:

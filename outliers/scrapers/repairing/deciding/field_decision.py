@@ -9,6 +9,7 @@ from outliers.scrapers.repairing.deciding import checks
 from outliers.scrapers.repairing.deciding.explaining import doubts_of, evidence_of, sightings_of
 from outliers.scrapers.repairing.evidence.search import FieldSearch
 from outliers.scrapers.repairing.inputs.fields import Field
+from outliers.scrapers.repairing.parsing.similarity import is_figure
 from outliers.scrapers.repairing.results import Candidate, Fix, RepairStatus, Sighting
 from outliers.scrapers.repairing.writing.proposals import (
     PageShortlist,
@@ -17,13 +18,14 @@ from outliers.scrapers.repairing.writing.proposals import (
     proposals_for,
     tried,
 )
+from outliers.scrapers.selectors import compile_selector
 from outliers.scrapers.verifying import Profile
 
 MIN_REPAIR_PROBABILITY = 0.7
 """The probability that a new selector needs, averaged over the pages."""
 _MIN_INTACT_PROBABILITY = 0.35
 """The probability that the user's own selector needs."""
-_MIN_PAGE_PROBABILITY = 0.15
+MIN_PAGE_PROBABILITY = 0.15
 """The least probability on any one page."""
 _SIGNS_OF_CHANGE = (
     "not found",
@@ -36,8 +38,8 @@ _SIGNS_OF_CHANGE = (
     "template text",
     "unlike figure",
 )
-_MAX_CANDIDATES = 3
-_MAX_OLD_VALUES = 20
+MAX_CANDIDATES = 3
+MAX_OLD_VALUES = 20
 _MAX_SIGHTED_PAGES = 3
 
 
@@ -68,18 +70,14 @@ class FieldDecider:
     @cached_property
     def proposals(self) -> list[Proposal]:
         return (
-            proposals_for(self.field, self.on_pages, _MAX_CANDIDATES)
+            proposals_for(self.field, self.on_pages, MAX_CANDIDATES)
             if len(self.field.values)
             else []
         )
 
     def decide(self) -> Decision:
         if not len(self.field.values):
-            return Decision(
-                "unresolved",
-                "there is no good value to go by: the selector matches nothing on the old page,"
-                " and no known record has this field",
-            )
+            return Decision("unresolved", checks.NO_GOOD_VALUE)
         if self._is_unchanged:
             return Decision("intact", "it gives the known values", self.current)
         if self._still_holds and not self._objection(self.current):
@@ -103,7 +101,7 @@ class FieldDecider:
         rivals = [on_page.shortlist.top_probability for on_page in self.on_pages]
         if self._is_in_old_layout and max(rivals) < MIN_REPAIR_PROBABILITY:
             return True
-        if not any(current.values) or current.min_probability < _MIN_PAGE_PROBABILITY:
+        if not any(current.values) or current.min_probability < MIN_PAGE_PROBABILITY:
             return False
         return current.probability >= max(_MIN_INTACT_PROBABILITY, 0.7 * sum(rivals) / len(rivals))
 
@@ -119,7 +117,17 @@ class FieldDecider:
         return all(one.is_in_old_markup and len(one.current) == len(found) for one, found in pairs)
 
     def _objection(self, proposal: Proposal) -> str | None:
-        return checks.objection(proposal, self.searches, self.on_pages, self.profile)
+        field, selector = self.field, compile_selector(proposal.selector)
+        starts = (start for on_page in self.on_pages for start in on_page.starts)
+        cells = [cell for start in starts if (cell := selector.values(start))]
+        is_link = field.getter.attribute is not None
+        good = checks.GoodField(field.name, field.values.texts, self.profile, is_link)
+        # Under a selector that still holds, a whole catalogue's prices may well have changed.
+        may_change = proposal.selector == field.selector.text and all(map(is_figure, good.texts))
+        return checks.objection(cells, good, self._recrawled(proposal), may_change=may_change)
+
+    def _recrawled(self, proposal: Proposal) -> tuple[int, int]:
+        return checks.recrawled(proposal.values, [search.wanted for search in self.searches])
 
     def _probability_of(self, best: Proposal) -> float:
         """Two copies of the old values, as in a summary and a print view, are no rivals."""
@@ -128,14 +136,14 @@ class FieldDecider:
 
     def _why_unresolved(self, best: Proposal) -> str | None:
         if (
-            best.min_probability < _MIN_PAGE_PROBABILITY
+            best.min_probability < MIN_PAGE_PROBABILITY
             and max(one or 0 for one in best.probabilities) >= MIN_REPAIR_PROBABILITY
         ):
             page = best.probabilities.index(best.min_probability) + 1
             return f"no one selector holds on all the new pages: the best fails on page {page}"
         if (
             self._probability_of(best) < MIN_REPAIR_PROBABILITY
-            or best.min_probability < _MIN_PAGE_PROBABILITY
+            or best.min_probability < MIN_PAGE_PROBABILITY
         ):
             rival = self.proposals[1].probability if len(self.proposals) > 1 else 0
             if rival > 0.2:
@@ -165,7 +173,7 @@ class FieldDecider:
 
     def _proof(self, best: Proposal) -> str:
         text = evidence_of(best.place, "the new one") if best.place else ""
-        agreeing, pages = checks.recrawled(best, self.searches)
+        agreeing, pages = self._recrawled(best)
         if pages > 1:
             text += f"; it gives the known values on {agreeing} of {pages} pages crawled again"
         return text
@@ -179,7 +187,7 @@ class FieldDecider:
             [] if is_intact else list(map(_candidate, self.proposals)),
             decision.reason,
             self.field.selector.text,
-            self._old_values(self.searches[0])[:_MAX_OLD_VALUES],
+            self._old_values(self.searches[0])[:MAX_OLD_VALUES],
             self._sightings() if decision.status == "unresolved" else [],
         )
 

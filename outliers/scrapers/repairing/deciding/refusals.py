@@ -23,10 +23,8 @@ def refusal_of(
     inputs: RepairInput, each: str | None, decisions: Mapping[str, Decision]
 ) -> str | None:
     """Say why nothing found on these pages can be trusted, however well it seems to fit."""
-    for number, page in enumerate(inputs.pages, 1):
-        if page.fault:
-            which = f"new page {number}" if len(inputs.pages) > 1 else "the new page"
-            return f"{which} cannot be used: {page.fault}"
+    if refusal := page_refusal(inputs):
+        return refusal
     if inputs.each and not each:
         return "the repeated records were not found"
     proposals = [decision.proposal for decision in decisions.values() if decision.proposal]
@@ -48,6 +46,14 @@ def refusal_of(
     ):
         return None
     return "nothing shows that the new page is of the same site and kind as the old"
+
+
+def page_refusal(inputs: RepairInput) -> str | None:
+    for number, page in enumerate(inputs.pages, 1):
+        if page.fault:
+            which = f"new page {number}" if len(inputs.pages) > 1 else "the new page"
+            return f"{which} cannot be used: {page.fault}"
+    return None
 
 
 def _are_related(old: ParsedPage, new: ParsedPage, proposals: Sequence[Proposal]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -28,6 +28,8 @@ class Example:
     """Whether one page shows many of the pooled values."""
     lists: frozenset[str] = frozenset()
     """The fields of which a record has several values."""
+    sizes: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """Of pooled values, how many each page had, where that is known."""
 
     @classmethod
     def of_page(
@@ -49,12 +51,17 @@ class Example:
         return cls(values, pooled=pooled, lists=frozenset(lists))
 
     @classmethod
-    def of_samples(
-        cls, samples: Mapping[str, Sequence[str]], names: Iterable[str], repeated: bool
-    ) -> "Example":
-        """Make do with a profile's samples, which belong to no page in particular."""
-        values = {name: Values(samples.get(name, ())) for name in names}
-        return cls(values, pooled=True, is_list=repeated)
+    def of_samples(cls, samples: Mapping[str, Sequence[list[str]]], repeated: bool) -> "Example":
+        """Make do with a profile's cells, which belong to no page in particular."""
+        values = {
+            name: Values([text for cell in cells for text in cell])
+            for name, cells in samples.items()
+        }
+        sizes = {name: list(map(len, cells)) for name, cells in samples.items()}
+        lists = frozenset(name for name in sizes if max(sizes[name], default=0) > 1)
+        return cls(
+            values, pooled=True, is_list=repeated, lists=lists, sizes={} if repeated else sizes
+        )
 
     def matches(self, name: str) -> Matches | None:
         values = self.values[name]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from outliers.scrapers.layouts import FOLLOW
 from outliers.scrapers.repairing.inputs.examples import Example
 from outliers.scrapers.repairing.parsing.matches import Getter, Matches, Values, unwrapped
 from outliers.scrapers.repairing.parsing.names import words_in
@@ -46,7 +47,7 @@ class Field:
     def counts(self) -> list[int]:
         """Give the number of values on each good page that had any."""
         counts = [len(one.values[self.name]) for one in self.examples if not one.pooled]
-        counts += [1 for one in self.examples if one.pooled and not one.is_list]
+        counts += [size for one in self.examples for size in one.sizes.get(self.name, ())]
         return [count for count in counts if count]
 
     @property
@@ -65,7 +66,7 @@ class Field:
 
     @cached_property
     def name_words(self) -> frozenset[str]:
-        words = words_in(self.name)
+        words = words_in("title link" if self.name == FOLLOW else self.name)
         return words | {"title"} if self.name.lower() == "name" else words
 
     @cached_property

@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from typing import Any
 
 from outliers.scrapers.repairing.inputs.examples import texts_in
-from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.selectors import Selector
 
 # A comma in prose has a space after it, and one in a number has digits on both sides.
@@ -16,11 +15,13 @@ _SEAM_OF_LINKS = re.compile(r",(?=https?://|/)")
 
 
 def with_lists(
-    records: Sequence[Mapping[str, Any]], selectors: Mapping[str, Selector], page: ParsedPage
+    records: Sequence[Mapping[str, Any]], selectors: Mapping[str, Selector], shown: Set[str]
 ) -> list[dict[str, list[str]]]:
-    """Return the records with each cell as the texts that its selector gave."""
+    """Return the records with each cell as the texts that its selector gave.
+
+    `shown` are the texts of a new page: a cell that is one of them is no list.
+    """
     split: list[dict[str, list[str]]] = [{} for _ in records]
-    shown = set(page.text_nodes)
     for name, selector in selectors.items():
         cells = [texts_in(record.get(name)) for record in records]
         seam = _SEAM_OF_LINKS if selector.attribute else _SEAM

@@ -1,30 +1,33 @@
 """One repair's inputs, checked and parsed."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeAlias
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing.inputs.examples import Example, same_item_of, texts_in
+from outliers.scrapers.page_json import is_whole_json
+from outliers.scrapers.repairing.inputs.examples import Example, same_item_of
 from outliers.scrapers.repairing.inputs.fields import Field
-from outliers.scrapers.repairing.inputs.list_cells import with_lists
+from outliers.scrapers.repairing.inputs.known_records import (
+    Known,
+    examples_of_profile,
+    examples_of_records,
+    named_records,
+)
 from outliers.scrapers.repairing.inputs.same_site import SiteIdentity, SiteMatch, site_match
 from outliers.scrapers.repairing.parsing.flat_tree import Html
-from outliers.scrapers.repairing.parsing.page import ORIGIN, ParsedPage
-from outliers.scrapers.repairing.parsing.similarity import key_of
-from outliers.scrapers.selectors import Selector, compile_selector, require_markup
+from outliers.scrapers.repairing.parsing.page import ParsedPage
+from outliers.scrapers.selectors import NOT_IN_JSON, Selector, compile_selector, require_markup
 from outliers.scrapers.verifying import Profile
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
 
 Pages: TypeAlias = Html | Iterable[Html]
-Known = Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 MAX_PAGES = 50
 MAX_FIELDS = 200
-MAX_RECORDS = 20_000
 _STAND_INS = ("wall", "gone", "unreachable", "needs-javascript")
 
 
@@ -33,6 +36,7 @@ class NewPage:
     parsed: ParsedPage
     same_item: Example | None
     site_match: SiteMatch
+    is_read_as_json: bool = False
 
     @cached_property
     def fault(self) -> str | None:
@@ -40,9 +44,11 @@ class NewPage:
         if self.site_match == "other":
             return "it belongs to another site"
         source = self.parsed.source
-        if source is None or self.same_item:
+        if source is None or self.same_item or is_whole_json(self.parsed.root):
             return None
         problem = read_body(Body(source, "text/html")).problem
+        if problem and problem.kind == "needs-javascript" and self.is_read_as_json:
+            return None
         return problem.reason if problem and problem.kind in _STAND_INS else None
 
 
@@ -53,6 +59,13 @@ class RepairInput:
     examples: list[Example]
     pages: list[NewPage]
     profile: Profile | None
+    paths: Mapping[str, Selector]
+    """The fields that are JSON paths. `fields` and `examples` have those in markup."""
+    names: Sequence[str]
+    old_pages: Sequence[ParsedPage]
+    records: Sequence[Mapping[str, Any]]
+    lists: Collection[str]
+    """The fields that are known to be lists, however few values they had."""
 
 
 def repair_input(
@@ -63,31 +76,35 @@ def repair_input(
     known: Known | None = None,
     each: str | None = None,
     profile: Profile | None = None,
+    lists: Collection[str] = (),
 ) -> RepairInput:
-    compiled = _compiled(selectors)
+    every = _compiled(selectors)
+    compiled = {name: one for name, one in every.items() if not one.json}
+    paths = {name: one for name, one in every.items() if one.json}
     if not isinstance(each, str | None):
         raise OutliersError("each= takes one selector, such as li.product")
     record = None if each is None else compile_selector(each)
+    if record and record.json and compiled:
+        raise OutliersError(f"field {next(iter(compiled))!r}: {NOT_IN_JSON}")
     parsed = _parsed(new, "new")
     if not parsed:
         raise OutliersError("there is no new page; give at least one")
     before = [] if old is None else _parsed(old, "old")
     examples = [Example.of_page(page, compiled, record) for page in before]
-    records = with_lists(_records(known, compiled), compiled, parsed[0])
-    records = [_as_linked(record, compiled, parsed[0]) for record in records]
-    if records and (record or _is_listing(records, parsed[0])):
-        examples.append(Example.of_records(records, compiled, pooled=True))
+    given = named_records(known, every)
+    if profile and not (given or before):
+        examples, given = examples_of_profile(profile, every, record, parsed[0])
     else:
-        examples += [Example.of_records([one], compiled) for one in records]
-    if not examples and profile:
-        kept = {name: one.sample for name, one in profile.fields.items() if name in compiled}
-        samples = _as_linked(with_lists([kept], compiled, parsed[0])[0], compiled, parsed[0])
-        examples = [Example.of_samples(samples, compiled, repeated=record is not None)]
+        examples += examples_of_records(given, compiled, record, parsed[0])
     if not examples:
         raise OutliersError("repair needs the old page or known-good values; give old= or against=")
-    pages = [_new_page(page, examples, before) for page in parsed]
+    pages = [
+        replace(_new_page(page, examples, before), is_read_as_json=not compiled) for page in parsed
+    ]
     fields = [Field(name, one, examples, record) for name, one in compiled.items()]
-    return RepairInput(fields, record, examples, pages, profile)
+    return RepairInput(
+        fields, record, examples, pages, profile, paths, list(every), before, given, lists
+    )
 
 
 def _compiled(selectors: Mapping[str, str]) -> dict[str, Selector]:
@@ -114,42 +131,6 @@ def _parsed(given: Pages, which: str) -> list[ParsedPage]:
     for page in pages:
         require_markup(page, f"{which}=")
     return [ParsedPage(page) for page in pages]
-
-
-def _records(known: Known | None, names: Iterable[str]) -> list[dict[str, Any]]:
-    if known is None:
-        return []
-    several = isinstance(known, Iterable) and not isinstance(known, Mapping)
-    given: list[Any] = list(islice(known, MAX_RECORDS)) if several else [known]
-    if not all(isinstance(record, Mapping) for record in given):
-        raise OutliersError('against= takes a Profile, or records such as {"price": "$19"}')
-    folded = [{str(key).casefold(): cell for key, cell in record.items()} for record in given]
-    return [
-        {name: record.get(name, lower.get(name.casefold())) for name in names}
-        for record, lower in zip(given, folded, strict=True)
-    ]
-
-
-def _as_linked(record: dict[str, Any], selectors: Mapping[str, Selector], page: ParsedPage) -> dict:
-    """Scrapers store links in full. Shorten those of a site that the page links to relatively."""
-
-    def linked(text: str) -> str:
-        origin = ORIGIN.match(text)
-        return text if not origin or origin[0] in page.origins else text[origin.end() :]
-
-    return {
-        name: list(map(linked, texts_in(cell))) if selectors[name].attribute else cell
-        for name, cell in record.items()
-    }
-
-
-def _is_listing(records: Sequence[Mapping[str, Any]], page: ParsedPage) -> bool:
-    """Tell the rows of a listing, many of which one page shows, from records of a page each."""
-    rows = [{key_of(text) for cell in one.values() for text in texts_in(cell)} for one in records]
-    if len(rows) < 2 or any(key_of(page.heading_text) in row for row in rows):
-        return False
-    shown = {frozenset(row) for row in rows if row and len(row & page.keys) * 2 > len(row)}
-    return len(shown) >= max(2, min(len(rows) // 2, 8))
 
 
 def _new_page(page: ParsedPage, examples: list[Example], olds: list[ParsedPage]) -> NewPage:

@@ -51,6 +51,11 @@ def meaning_of(name: str) -> str | None:
     return next(iter(words)) if len(words) == 1 and words <= _MEANINGS else None
 
 
+def is_aside(kind: str) -> bool:
+    """Tell a type of JSON-LD item that is seldom what its page is about."""
+    return bool(_ASIDES.search(kind))
+
+
 def _title_parts(page: FlatTree) -> Iterator[tuple[str, str]]:
     """Yield both ends of "Blue kettle | Shop". Only an old page can tell which is the item."""
     for index in page.by_tag.get("title", [])[:1]:

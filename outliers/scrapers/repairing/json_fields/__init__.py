@@ -1,0 +1,1 @@
+"""Fields that are JSON paths: `outline`, then `places`, `evidence` and `deciding`."""

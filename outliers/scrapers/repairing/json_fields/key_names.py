@@ -1,0 +1,115 @@
+"""Evidence in the keys that lead to a place."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from outliers.scrapers.repairing.json_fields.inputs import JsonField
+from outliers.scrapers.repairing.json_fields.places import JsonPlace
+from outliers.scrapers.repairing.parsing.names import QUALIFIERS, words_in
+from outliers.scrapers.repairing.parsing.regions import SUPERSEDED
+from outliers.scrapers.repairing.parsing.similarity import key_of
+
+_PLAIN_KEYS = frozenset({"value", "text", "name", "amount", "content", "raw", "url", "rendered"})
+"""Where a value goes when it becomes an object."""
+_QUALIFYING = "currency unit modified min max alternative alternate format version"
+_OTHER_WORDS = QUALIFIERS | {*SUPERSEDED.split(), *_QUALIFYING.split()}
+
+
+@lru_cache(maxsize=50_000)
+def plain(key: str) -> str:
+    """Return the same for `unitPrice` and `unit_price`."""
+    return key_of(key[:80])
+
+
+@lru_cache(maxsize=50_000)
+def words_of(key: str) -> frozenset[str]:
+    words = words_in(key[:80])
+    return frozenset({"title"}) if words == {"name"} else words
+
+
+def likeness(key: str, others: Iterable[str]) -> float:
+    """Return, from 0 to 1, how like a key is to the likest of others, in words or in spelling."""
+    return max((_likeness(key, other) for other in others), default=0)
+
+
+@lru_cache(maxsize=50_000)
+def _likeness(key: str, other: str) -> float:
+    mine, theirs = words_of(key), words_of(other)
+    spelling = fuzz.ratio(plain(key), plain(other)) / 100
+    return max(len(mine & theirs) / (len(mine | theirs) or 1), 2.5 * (spelling - 0.6))
+
+
+def qualifies(key: str, own: Iterable[str]) -> bool:
+    """Tell `oldPrice` or `priceCurrency` from a field's own names, which say no such thing."""
+    return bool((words_of(key) & _OTHER_WORDS).difference(*map(words_of, own)))
+
+
+def key_evidence(field: JsonField, place: JsonPlace) -> dict[str, float]:
+    keys = _keys_of(place, field.keys)
+    old, new = tuple(map(plain, field.keys)), tuple(map(plain, keys))
+    gone = [key for key in field.keys if plain(key) not in new]
+    came = [key for key in keys if plain(key) not in old]
+    labels = {place.family.kind, place.label} - {""}
+    names = [*came, place.label] if place.label else came
+    is_last_kept = old[-1:] == new[-1:]
+    is_nested = bool(old) and not is_last_kept and old[-1] in new[-3:]
+    is_plain = not _PLAIN_KEYS.isdisjoint(new[-1:])
+    kinds = field.labels
+    return {
+        "same keys": old == new,
+        "same key": is_last_kept,
+        "all old keys": not gone,
+        "wrapped": is_last_kept and not gone and old != new,
+        "part of the old key": any(_is_part(plain(a), plain(b)) for a in gone for b in came),
+        "nested": is_nested,
+        "plain key": is_nested and is_plain,
+        "plain key elsewhere": is_last_kept and is_plain and old[-2:-1] != new[-2:-1],
+        "same parent": old[:-1] == new[:-1] and not is_last_kept,
+        "like the old key": max((likeness(name, gone) for name in names), default=0),
+        "like the old label": max((likeness(name, field.labels) for name in names), default=0),
+        "own name": max((likeness(name, [field.name]) for name in names), default=0),
+        "keys lost": min(len(gone), 3),
+        "keys added": min(len(came), 3),
+        "other name": any(qualifies(name, (*field.keys, field.name)) for name in names),
+        "technical key": _is_technical(place.family.keys) and not _is_technical(field.keys),
+        "same type": bool(field.labels) and field.labels <= labels,
+        "other type of item": bool(kinds and place.family.kind) and place.family.kind not in kinds,
+        "by label": place.labelled is not None,
+        "by position": bool(place.counted) and _positions(place) != _old_positions(field),
+        "later position": any(_positions(place)) and _positions(place) != _old_positions(field),
+    }
+
+
+def is_one_key_apart(old: Sequence[str], new: Sequence[str]) -> bool:
+    return len(old) == len(new) and sum(a != b for a, b in zip(old, new, strict=True)) == 1
+
+
+def _keys_of(place: JsonPlace, old: Sequence[str]) -> Sequence[str]:
+    """Read `authorName` as `author.name`, and the entry named `colour` as that key."""
+    keys = place.family.keys
+    if len(old) > 1 and keys and plain(keys[-1]) == plain(old[-2] + old[-1]):
+        return (*keys[:-1], *old[-2:])
+    if place.label and plain(place.label) in map(plain, old) and keys[-1:] != tuple(old[-1:]):
+        return (*keys[:-1], place.label, *keys[-1:])
+    return keys
+
+
+def _is_part(old: str, new: str) -> bool:
+    """Tell `desc` and `descriptionText` for `description`."""
+    short, long = sorted((old, new), key=len)
+    return len(short) > 2 and (long.startswith(short) or long.endswith(short))
+
+
+def _is_technical(keys: Sequence[str]) -> bool:
+    return "".join(keys[-1:]).startswith(("@", "__"))
+
+
+def _positions(place: JsonPlace) -> list[str | int]:
+    return [place.first.steps[level].at for level in place.counted if level >= 0]
+
+
+def _old_positions(field: JsonField) -> list[str | int]:
+    steps = field.old.leaves[0].steps if field.old else ()
+    return [step.at for step in steps if step.is_member]
