@@ -26,7 +26,7 @@ MORE_CHANGES = (
     "all keys restyled",
     "restyled and removed",
 )
-SETTINGS = ("same page", "later version", "other item", "known values only")
+SETTINGS = ("same page", "later version", "other item", "values only", "other item's values")
 MAX_FIELDS = 4
 _MAIN_TYPES = re.compile("Recipe|Article|Product|Posting")
 _SYNONYM_LINES = """
@@ -72,7 +72,7 @@ class Case:
         return compile_selector(self.selector).values(parse_page(self.old))
 
     def arguments(self) -> dict[str, Any]:
-        if self.setting == "known values only":
+        if "values" in self.setting:
             return {"new": self.new, "against": {self.name: self.old_values}}
         return {"new": self.new, "old": self.old}
 
@@ -88,8 +88,9 @@ def cases(folder: Path, tuning: bool, changes: tuple[str, ...], seed: int = 0) -
         page = later if _main_item(later) else earlier
         if not _main_item(page):
             continue
-        others = dict.fromkeys(SETTINGS, page) | {"other item": _other_item(page, donors, draw)}
-        for setting, new in others.items():
+        other = _other_item(page, donors, draw)
+        for setting in SETTINGS:
+            new = other if setting.startswith("other item") else page
             old = earlier if setting == "later version" else page
             if setting == "later version" and old is page:
                 continue

@@ -1,6 +1,8 @@
 import csv
 from pathlib import Path
 
+from outliers import Recipe
+from tests.blog import blog, older_link, post
 from tests.shop import new_page, old_page, product
 
 
@@ -11,11 +13,21 @@ def test_the_examples_heal_a_rollout(manual, serve):
     def roll_out():
         site.pages |= {f"/{number}": new_page(product(number)) for number in range(8)}
 
+    posts = [post(number) for number in range(14)]
+    notes = serve(blog(posts))
+
+    def break_the_pager():
+        notes.pages = blog(posts, pager=lambda *at: older_link(*at).replace("older", "more"))
+
     manual.run(
         "docs/scrape.md",
-        replace={"https://example.org": site.url("")},
-        before={"outliers scrape shop.toml urls.txt --heal": roll_out},
+        replace={"https://example.org": site.url(""), "https://blog.example": notes.url("")},
+        before={
+            "outliers scrape shop.toml urls.txt --heal": roll_out,
+            f"outliers scrape blog.toml {notes.url()} -o": break_the_pager,
+        },
     )
+    assert Recipe.load("api.toml").extract('{"items": [{"name": "Mug"}]}') == [{"name": "Mug"}]
     with Path("products.csv").open(newline="") as table:
         prices = [row["price"] for row in csv.DictReader(table)]
     assert prices == [product(number)["price"] for number in range(24)]

@@ -127,6 +127,20 @@ def test_a_removed_key_is_not_replaced_by_its_twin():
     assert (fix.status, fix.sightings[0].path) == ("unresolved", "$.dateModified")
 
 
+@pytest.mark.parametrize(
+    ("offers", "found"),
+    [
+        ({"price": "9.99", "listPrice": "12.10"}, ["9.99"]),
+        ({"wasPrice": "12.10"}, []),
+        ({"priceInCents": 1210}, []),
+        ({"weight": "1.25"}, []),
+    ],
+)
+def test_another_figure_is_not_taken_for_the_price(offers, found):
+    old, new = json.dumps(linked(KETTLE)), json.dumps(linked(KETTLE, offers=offers))
+    assert repair(PATHS, old=old, new=new)["price"].values == found
+
+
 def test_a_path_that_slips_to_another_item_is_repaired():
     old, new = ({"@graph": items} for items in ([linked(KETTLE), SHOP], [SHOP, linked(product(3))]))
     fix = repair({"name": "$['@graph'][0].name"}, old=script(old), new=script(new))["name"]

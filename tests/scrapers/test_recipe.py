@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 
 from outliers.errors import OutliersError
-from outliers.scrapers.layouts import MAX_LAYOUTS, Layout
+from outliers.scrapers.layouts import MAX_LAYOUTS, Layout, Pager
 from outliers.scrapers.scraping.memory import GoodPage, load_memory, memory_path
 from outliers.scrapers.scraping.recipe import (
     Recipe,
+    item_of,
     layouts_of,
+    names_of,
+    pager_of,
     replace_recipe,
     schema_of,
     with_layout,
@@ -182,3 +185,25 @@ def test_a_damaged_memory_is_used_or_refused(cli):
         save_edited_memory(damage)
         codes.add(cli("scrape", "shop.toml", "page.html").code)
     assert codes == {0, 2}
+
+
+def test_a_version_2_recipe_and_its_memory_open_whole():
+    path = SAMPLE.with_name("recipe-2.toml")
+    recipe, memory = Recipe.load(path), load_memory(path)
+    assert layouts_of(recipe) == (
+        Layout({"date": "time", "follow": "h2 a::attr(href)"}, "article.post"),
+    )
+    assert pager_of(recipe) == Pager(("a.more::attr(href)", "a.older::attr(href)"))
+    assert pager_of(item_of(recipe)) == Pager(("script#state $.cursor",), "after")
+    assert names_of(recipe) == ["date", "title", "author"]
+    ((first, second),) = memory.next.items()
+    assert second == f"{first}page/2/" and len(memory.records[first]) == 4
+    assert memory.item.in_use == [layouts_of(item_of(recipe))[1]]
+    assert len(memory.item.profile.fields["title"].sample) == 5
+
+
+def test_a_recipe_that_needs_nothing_new_stays_at_version_1(cli):
+    Path("page.html").write_text(old_page(product(0)))
+    cli("scrape", "shop.toml", "page.html", "--example", "sku=HS-1000")
+    assert Path("shop.toml").read_text().startswith("version = 1")
+    assert json.loads(gzip.decompress(memory_path("shop.toml").read_bytes()))["version"] == 1

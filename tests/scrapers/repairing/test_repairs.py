@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 
 from outliers.errors import OutliersError
 from outliers.scrapers.repairing import repair
-from outliers.scrapers.repairing.inputs import repair_input
+from outliers.scrapers.repairing.inputs import known_records
 from outliers.scrapers.repairing.parsing import flat_tree
 from outliers.scrapers.selectors import is_xpath
 from outliers.scrapers.verifying import Profile
@@ -343,7 +343,7 @@ def test_the_most_elements(monkeypatch):
 
 
 def test_records_past_the_limit_are_not_read(monkeypatch):
-    monkeypatch.setattr(repair_input, "MAX_RECORDS", 2)
+    monkeypatch.setattr(known_records, "MAX_RECORDS", 2)
     known = iter([KETTLE, LAMP, RUG])
     assert values_of(repair(SELECTORS, against=known, new=new_page(LAMP))) == as_lists(LAMP)
     assert list(known) == [RUG]

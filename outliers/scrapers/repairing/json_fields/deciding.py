@@ -185,7 +185,7 @@ class JsonDecider:
     def _support(self, proposal: PathProposal) -> str:
         assert proposal.place
         if proposal.place.is_vetoed:
-            return "stood beside the field before, so it is something else"
+            return "is known, or named, as something else"
         weights = WEIGHTS[self.searches[0].model]
         ranked = sorted(
             (-weights.get(name, 0) * amount, _SUPPORT[name])

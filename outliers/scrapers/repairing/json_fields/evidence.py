@@ -17,12 +17,12 @@ from outliers.scrapers.repairing.json_fields.key_names import (
     is_one_key_apart,
     key_evidence,
     likeness,
+    names_another_figure,
     plain,
 )
-from outliers.scrapers.repairing.json_fields.outline import Family, Leaf
+from outliers.scrapers.repairing.json_fields.outline import Family, JsonValues, Leaf, value_key
 from outliers.scrapers.repairing.json_fields.places import JsonPlace, places_in
 from outliers.scrapers.repairing.parsing.matches import Values
-from outliers.scrapers.repairing.parsing.similarity import MAX_COMPARED, key_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_bytes())
@@ -41,7 +41,7 @@ class WeighedPlace:
     evidence: dict[str, float]
     odds: float
     is_vetoed: bool
-    """It stood there before, beside the field, so it is something else."""
+    """It stood beside the field before, or is named as another figure."""
 
 
 class JsonSearch:
@@ -62,11 +62,11 @@ class JsonSearch:
         return self.nearest.values if is_known else None
 
     def is_as_known(self, texts: Sequence[str]) -> bool:
-        return self.wanted is not None and Values(texts).keys == self.wanted.keys
+        return self.wanted is not None and JsonValues(texts).keys == self.wanted.keys
 
     def places_of(self, value: str) -> list[JsonPlace]:
         """Return where a value now stands, alone or in a longer text."""
-        key = key_of(value[:MAX_COMPARED])
+        key = value_key(value)
         found = (
             (leaf, own == key)
             for family, keys in self.outline.value_keys.items()
@@ -103,7 +103,7 @@ class JsonSearch:
         return sorted(found, key=lambda one: -one.odds)
 
     def probability(self, texts: Sequence[str]) -> float:
-        return self._probabilities.get(tuple(key_of(one[:MAX_COMPARED]) for one in texts), 0)
+        return self._probabilities.get(tuple(value_key(one) for one in texts), 0)
 
     @property
     def top_probability(self) -> float:
@@ -150,7 +150,9 @@ class JsonSearch:
             evidence |= self._context_evidence(place, old.leaves[0])
         weights = WEIGHTS[self.model]
         odds = math.exp(sum(weights.get(name, 0) * one for name, one in evidence.items()))
-        if is_vetoed := evidence.get("another key moved here") == 1 or self._was_there(place):
+        is_taken = evidence.get("another key moved here") == 1 or self._was_there(place)
+        is_other = names_another_figure(self.field, place) and not self._is_current(place)
+        if is_vetoed := is_taken or is_other:
             odds = _MAX_VETOED_ODDS * odds / (1 + odds) / 10
         return WeighedPlace(place, evidence, odds, is_vetoed)
 
@@ -275,8 +277,6 @@ def _kinship(old: Sequence[str], new: Sequence[str]) -> float:
 def _agreement(wanted: Values, found: Values) -> float:
     """Return, from 0 to 1, how nearly the values are the wanted ones and no others."""
     if len(wanted) == len(found) == 1 and wanted.keys != found.keys:
-        if wanted.texts[0].replace(".", "").isdigit() and wanted.numbers[0] == found.numbers[0]:
-            return 0.9
         alike = fuzz.ratio(wanted.keys[0], found.keys[0]) / 100
         is_prose = " " in wanted.texts[0] and len(wanted.keys[0]) > 20
         return 0.9 * alike if is_prose and alike > 0.8 else 0

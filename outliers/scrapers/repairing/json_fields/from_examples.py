@@ -13,14 +13,11 @@ from outliers.scrapers.page_json import JSON_LD, is_whole_json, json_texts
 from outliers.scrapers.repairing.evidence.content import distinctiveness
 from outliers.scrapers.repairing.from_examples import derive_layout
 from outliers.scrapers.repairing.json_fields.key_names import likeness, qualifies
-from outliers.scrapers.repairing.json_fields.outline import Outline
+from outliers.scrapers.repairing.json_fields.outline import JsonValues, Outline, value_key
 from outliers.scrapers.repairing.json_fields.places import JsonPlace, places_in
-from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.parsing.metadata import is_aside
 from outliers.scrapers.repairing.parsing.similarity import (
-    MAX_COMPARED,
     is_figure,
-    key_of,
     number_in,
     spelling_of,
 )
@@ -113,7 +110,7 @@ def _holding(outline: Outline, examples: Sequence[str]) -> Iterator[JsonPlace]:
     for leaves in outline.families.values() if examples else ():
         if holds([leaf.text for leaf in leaves]):
             own = (leaf.text for leaf in leaves if _is_like(examples[0], leaf.text))
-            for place in places_in(leaves, {key_of(text[:MAX_COMPARED]) for text in own}):
+            for place in places_in(leaves, {value_key(text) for text in own}):
                 if holds([leaf.text for leaf in place.leaves]):
                     yield place
 
@@ -159,7 +156,9 @@ def _weighed(
         - 3 * is_part
         - math.log(1 + len(family.steps))
     )
-    is_chance = named < 0.3 and (distinctiveness(Values(examples)) < 0.9 or is_figure(examples[0]))
+    is_chance = named < 0.3 and (
+        distinctiveness(JsonValues(examples)) < 0.9 or is_figure(examples[0])
+    )
     is_steady = not (place.counted or is_other or is_chance or is_first_of_many)
     return ExamplePath(selector, texts, merit, is_exact, is_steady)
 

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from outliers.scrapers.page_json import JsonNode, JsonQuery, json_texts, scalars_of
-from outliers.scrapers.repairing.json_fields.outline import Leaf, Outline
+from outliers.scrapers.repairing.json_fields.outline import JsonValues, Leaf, Outline
 from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.parsing.similarity import is_figure, measures_of, shape_of
 from outliers.scrapers.selectors import Element, Selector
@@ -104,7 +104,7 @@ class GoodValues:
         }
         records = [leaf.record for leaf in leaves]
         most = max(map(records.count, set(records[:200])), default=0)
-        return cls(Values([leaf.text for leaf in leaves]), telling, most, outline, leaves)
+        return cls(JsonValues([leaf.text for leaf in leaves]), telling, most, outline, leaves)
 
     def recurrence(self, outline: Outline) -> float:
         """Return how much of what stood round the field a page shows again."""
@@ -123,7 +123,7 @@ class JsonField:
     @cached_property
     def values(self) -> Values:
         texts = [text for example in self.examples for text in example.values.texts]
-        return Values(texts[:: len(texts) // 200 + 1])
+        return JsonValues(texts[:: len(texts) // 200 + 1])
 
     @cached_property
     def look(self) -> Look:

@@ -7,13 +7,14 @@ from rapidfuzz import fuzz
 
 from outliers.scrapers.repairing.json_fields.inputs import JsonField
 from outliers.scrapers.repairing.json_fields.places import JsonPlace
-from outliers.scrapers.repairing.parsing.names import QUALIFIERS, words_in
+from outliers.scrapers.repairing.parsing.names import MEANINGS, QUALIFIERS, words_in
 from outliers.scrapers.repairing.parsing.regions import SUPERSEDED
 from outliers.scrapers.repairing.parsing.similarity import key_of
 
 _PLAIN_KEYS = frozenset({"value", "text", "name", "amount", "content", "raw", "url", "rendered"})
 """Where a value goes when it becomes an object."""
 _QUALIFYING = "currency unit modified min max alternative alternate format version"
+_OTHER_FIGURES = QUALIFIERS | {*SUPERSEDED.split(), "list", "regular", "cent", "pence", "minor"}
 _OTHER_WORDS = QUALIFIERS | {*SUPERSEDED.split(), *_QUALIFYING.split()}
 
 
@@ -46,6 +47,21 @@ def qualifies(key: str, own: Iterable[str]) -> bool:
     return bool((words_of(key) & _OTHER_WORDS).difference(*map(words_of, own)))
 
 
+def names_another_figure(field: JsonField, place: JsonPlace) -> bool:
+    """`wasPrice` holds the old price on the day of a sale, and is still not the price."""
+    own = frozenset().union(*map(words_of, (*field.keys, field.name)))
+    words = frozenset().union(*map(words_of, (*place.family.keys[-2:], place.label)))
+    is_list_of_them = "list" in words and (place.per_record > 1 or place.is_in_array)
+    others = (words & _OTHER_FIGURES) - own - ({"list"} if is_list_of_them else set())
+    return field.are_figures and bool(others)
+
+
+def _has_other_meaning(gone: Sequence[str], came: Sequence[str]) -> bool:
+    """A price may become a cost, but no weight."""
+    old, new = (MEANINGS.intersection(words_of("".join(keys[-1:]))) for keys in (gone, came))
+    return bool(old and new) and old.isdisjoint(new)
+
+
 def key_evidence(field: JsonField, place: JsonPlace) -> dict[str, float]:
     keys = _keys_of(place, field.keys)
     old, new = tuple(map(plain, field.keys)), tuple(map(plain, keys))
@@ -73,6 +89,7 @@ def key_evidence(field: JsonField, place: JsonPlace) -> dict[str, float]:
         "keys lost": min(len(gone), 3),
         "keys added": min(len(came), 3),
         "other name": any(qualifies(name, (*field.keys, field.name)) for name in names),
+        "other meaning": _has_other_meaning(gone, came),
         "technical key": _is_technical(place.family.keys) and not _is_technical(field.keys),
         "same type": bool(field.labels) and field.labels <= labels,
         "other type of item": bool(kinds and place.family.kind) and place.family.kind not in kinds,

@@ -8,13 +8,28 @@ from typing import Any, NamedTuple
 
 from outliers.errors import OutliersError
 from outliers.scrapers.page_json import JsonNode, scalar_text, types_of
+from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.parsing.similarity import MAX_COMPARED, key_of
 
 MAX_VALUES = 200_000
 MAX_DEPTH = 40
 _LABEL_KEYS = ("@type", "__typename", "propertyID", "key", "label", "name", "type", "kind", "rel")
 _MAX_LABEL_LENGTH = 40
+_DECIMAL = re.compile(r"(-?\d{1,30}\.\d{0,30}?)0*")
 _ID = re.compile(r"\d{3}|^\d+$|\w:\w*\d|^/")
+
+
+def value_key(text: str) -> str:
+    """Return the form in which values are compared: 19.9 is "19.90", and is not 199."""
+    if number := _DECIMAL.fullmatch(text):
+        return number[1].rstrip(".")
+    return key_of(text[:MAX_COMPARED])
+
+
+class JsonValues(Values):
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(value_key, self.texts))
 
 
 class Step(NamedTuple):
@@ -104,7 +119,7 @@ class Outline:
     @cached_property
     def value_keys(self) -> dict[Family, list[str]]:
         return {
-            family: [key_of(leaf.text[:MAX_COMPARED]) for leaf in leaves]
+            family: [value_key(leaf.text) for leaf in leaves]
             for family, leaves in self.families.items()
         }
 

@@ -13,9 +13,8 @@ from outliers.scrapers.repairing.json_fields.deciding import JsonDecider
 from outliers.scrapers.repairing.json_fields.evidence import JsonSearch
 from outliers.scrapers.repairing.json_fields.inputs import GoodValues, JsonField, JsonPage
 from outliers.scrapers.repairing.json_fields.key_names import plain
-from outliers.scrapers.repairing.json_fields.outline import Outline
+from outliers.scrapers.repairing.json_fields.outline import JsonValues, Outline
 from outliers.scrapers.repairing.json_fields.places import JsonPlace
-from outliers.scrapers.repairing.parsing.matches import Values
 from outliers.scrapers.repairing.results import Fix
 from outliers.scrapers.selectors import Selector, compile_selector
 
@@ -87,7 +86,7 @@ def searches_for(
 
 def _of_records(records: Sequence[Mapping[str, list[str]]]) -> dict[str, GoodValues]:
     values = {
-        name: Values([text for record in records for text in texts_in(record[name])])
+        name: JsonValues([text for record in records for text in texts_in(record[name])])
         for name in records[0]
     }
     telling = {key: 1 / len(one) for one in values.values() for key in one.keys}
@@ -183,9 +182,11 @@ def _path_to(place: JsonPlace, depth: int, old: Selector, inputs: RepairInput) -
 def _is_related(search: JsonSearch) -> bool:
     if search.wanted or not is_whole_json(search.page.root) or search.is_in_old_place:
         return True
+    if any(one.evidence["found exactly"] for one in search.places[:1]):
+        return True
     old = search.field.old
     if old is None or old.outline is None:
-        return False
+        return any(one.evidence["all old keys"] for one in search.places[:1])
     before, now = (
         {plain(key) for family in outline.families for key in family.keys}
         for outline in (old.outline, search.outline)

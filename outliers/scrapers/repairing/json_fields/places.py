@@ -8,9 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from outliers.scrapers.page_json import JSON_LD
-from outliers.scrapers.repairing.json_fields.outline import Family, Leaf, Step
+from outliers.scrapers.repairing.json_fields.outline import (
+    Family,
+    JsonValues,
+    Leaf,
+    Step,
+    value_key,
+)
 from outliers.scrapers.repairing.parsing.matches import Values
-from outliers.scrapers.repairing.parsing.similarity import MAX_COMPARED, key_of
 
 _MAX_POSITIONS = 4
 _MAX_LABELS = 30
@@ -40,7 +45,7 @@ class JsonPlace:
 
     @cached_property
     def values(self) -> Values:
-        return Values([leaf.text for leaf in self.leaves])
+        return JsonValues([leaf.text for leaf in self.leaves])
 
     @property
     def label(self) -> str:
@@ -113,7 +118,7 @@ def _parts(leaves: Sequence[Leaf], sought: Collection[str]) -> Iterator[JsonPlac
     levels = [level for level, name in enumerate(leaves[0].family.steps) if name is None]
 
     def is_sought(group: Sequence[Leaf]) -> bool:
-        return key_of(group[0].text[:MAX_COMPARED]) in sought
+        return value_key(group[0].text) in sought
 
     for level in levels:
         labelled = defaultdict(list)
