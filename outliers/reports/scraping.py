@@ -139,7 +139,8 @@ def _pager_lines(walk: Walk, was_healing: bool) -> Iterator[str]:
     yield from _first([*(fault.reason for fault in walk.faults), *walk.warnings], "listing")
     if any(fault.missed for fault in walk.faults):
         yield "no selector leads through the whole listing" if was_healing else _TRY_HEALING
-    elif any(not fault.problem or fault.problem.kind == "gone" for fault in walk.faults):
+    may_be_right = (fault for fault in walk.faults if was_healing or not fault.missed)
+    if any(not fault.problem or fault.problem.kind == "gone" for fault in may_be_right):
         yield "if the listing rightly ends there, run once with --relearn"
 
 
@@ -162,7 +163,7 @@ def _change_lines(run: ScrapeRun, recipe: str) -> Iterator[str]:
         yield f"not healed: {run.refusal}"
         yield from _change_record(run.refusal.lost)
         command = shlex.join(["outliers", "repair", recipe, "--new", run.left.changed[0].id])
-        if run.heals and run.refusal.lost:
+        if run.heals and run.refusal.lost.keys() & run.schema.kept_names:
             yield "if a field is gone for good, delete it from the recipe"
         yield f"for the whole change record, run: {command}"
     else:

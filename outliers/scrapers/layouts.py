@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from outliers.scrapers.selectors import Element, records_of
+from outliers.scrapers.selectors import Element, absolute_link, records_of
 from outliers.scrapers.verifying import Profile, Rules
 
 Record = dict[str, str | list[str] | None]
@@ -70,14 +70,18 @@ class RecordSchema:
         }
         return replace(self, rules=replace(self.rules, fields=rules))
 
-    def records(self, page: Element, layout: Layout) -> list[Record]:
+    def records(self, page: Element, layout: Layout, base_url: str) -> list[Record]:
         """A single value is the first match, as with Scrapy's `get`."""
+        records = records_of(page, layout.fields, layout.each)
+        for found in records if self.follows else ():
+            # A link is the same one, whether a theme writes it in full or not.
+            found[FOLLOW] = [absolute_link(base_url, link) for link in found[FOLLOW]]
         return [
             {
                 name: values if name in self.lists else next(iter(values), None)
                 for name, values in found.items()
             }
-            for found in records_of(page, layout.fields, layout.each)
+            for found in records
         ]
 
 

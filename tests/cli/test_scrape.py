@@ -152,7 +152,10 @@ def test_a_second_heal_in_one_run_is_no_rollout(shop, every):
     assert rerun.code == 0 and "rollout" not in healed.err + rerun.err
 
 
-def test_a_later_heal_that_refines_the_first_is_no_rollout(shop):
+@pytest.mark.parametrize("was_whole", [False, True])
+def test_a_later_heal_that_refines_the_first_is_no_rollout(shop, was_whole):
+    if was_whole:
+        shop.scrape()
     every = Path("urls.txt").read_text().splitlines()
     plain = [
         url for url, item in zip(every, shop.items, strict=True) if "offer" not in with_offers(item)
@@ -166,6 +169,14 @@ def test_a_later_heal_that_refines_the_first_is_no_rollout(shop):
     assert records(healed) == records(rerun) == shop.items
     assert "the last repair missed 4 of 24 pages, healed" in healed.err
     assert rerun.err == "ok: 24 records from 24 pages\n"
+
+
+def test_a_second_rollout_is_still_one(shop):
+    shop.scrape()
+    shop.show(new_page)
+    shop.scrape("--heal")
+    shop.show(with_offers)
+    assert "a phased rollout broke 4 of 24 pages, healed" in shop.scrape("--heal").err
 
 
 def test_the_run_decides_between_a_thousand_and_a_fraction(shop):

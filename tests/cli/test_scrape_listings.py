@@ -104,6 +104,17 @@ def test_a_pager_may_lead_past_the_end(site, end):
     assert (done.code, done.records) == (0, POSTS), done.err
 
 
+@pytest.mark.parametrize("is_new", [False, True])
+def test_links_may_be_written_in_full_from_now_on(site, is_new):
+    site.scrape()
+    pages = blog(POSTS, is_new=is_new).items()
+    site.site.pages = {
+        at: html.replace('href="/', f'href="{site.site.url()}') for at, html in pages
+    }
+    done = site.scrape("--heal" if is_new else "--strict")
+    assert (done.code, done.records) == (0, POSTS), done.err
+
+
 def test_a_listing_may_grow_and_shrink(site):
     for posts in (POSTS[2:], POSTS, POSTS[4:]):
         site.publish(posts)
@@ -130,7 +141,7 @@ def test_an_item_that_is_listed_twice_or_is_gone(site):
 def test_a_row_that_is_no_longer_followed_is_named(site):
     site.scrape()
     site.site.pages["/"] = site.site.pages["/"].replace('"post"', '"pinned"', 1)
-    assert f"still listed, such as '{link_of(POSTS[0])}'" in site.scrape().err
+    assert f"still listed, such as '{site.site.url('/posts/h')}" in site.scrape().err
 
 
 def test_limits_and_patterns_apply_to_the_links(site):

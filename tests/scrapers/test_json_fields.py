@@ -228,4 +228,6 @@ def test_a_saved_reply_is_a_page_and_a_table_of_pages_is_not(cli):
     assert cli("scrape", "shop.toml", "reply.json", "--example", "sku=HS-1000").code == 0
     for name in ("reply.json", "pages.json"):
         assert json.loads(cli("scrape", "shop.toml", name).out)["sku"] == "HS-1000"
-    assert cli("scrape", "shop.toml", "cut.json").code != 0
+    assert "not valid JSON" in cli("scrape", "shop.toml", "cut.json").err
+    Path("offer.toml").write_text('fields.offer = "$.offers"')
+    assert "ends at an object" in cli("scrape", "offer.toml", "reply.json").err

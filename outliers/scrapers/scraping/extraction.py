@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from outliers.scrapers.layouts import NOWHERE, Layout, Record, RecordSchema, items_of
 from outliers.scrapers.scraping.field_paths import FieldPath, FieldPaths, paths_on
-from outliers.scrapers.selectors import Element, absolute_link, base_url_of
+from outliers.scrapers.selectors import Element, absolute_link, base_url_of, compile_selector
 from outliers.scrapers.verifying import Profile
 from outliers.scrapers.verifying.model.plausibility import why_foreign
 from outliers.scrapers.verifying.profile import good_statistics
@@ -55,12 +55,14 @@ def extract_page(
     base_url = base_url_of(page, url)
 
     def read(layout: Layout) -> Extraction:
-        extraction = check(schema.records(page, layout), layout, base_url, schema, profile)
+        records = schema.records(page, layout, base_url)
+        extraction = check(records, layout, base_url, schema, profile)
         found = paths_on(page, layout, schema)
         moved = {
             p.name: FieldFault("foreign", paths.wrong[p]) for p in sorted(found) if p in paths.wrong
         }
-        return replace(extraction, faults={**moved, **extraction.faults}, url=url, paths=found)
+        faults = {**moved, **extraction.faults, **_objects(page, extraction)}
+        return replace(extraction, faults=faults, url=url, paths=found)
 
     # Oldest first: where two layouts give the same records, the page has not changed.
     best, *newer = readings = [read(layout) for layout in reversed(layouts)]
@@ -111,6 +113,19 @@ def finished(
         {name: value(name, v) for name, v in record.items()} for record in extraction.records
     ]
     return [record for record in records if any(record.values())]
+
+
+def _objects(page: Element, extraction: Extraction) -> dict[str, FieldFault]:
+    """Say so where a JSON path gives no value because it stops at an object."""
+    layout, faults = extraction.layout, {}
+    for name in (name for name, fault in extraction.faults.items() if fault.kind == "missing"):
+        if name != RECORDS and (query := compile_selector(layout.fields[name]).json):
+            scopes = compile_selector(layout.each).elements(page) if layout.each else [page]
+            found = (node.value for scope in scopes[:1] for node in query.records(scope)[:1])
+            if key := next((key for one in found if isinstance(one, dict) for key in one), None):
+                reason = f"{name} is missing: its path ends at an object, with keys like {key!r}"
+                faults[name] = FieldFault("missing", reason)
+    return faults
 
 
 def _count_fault(count: int, layout: Layout, schema: RecordSchema) -> FieldFault | None:

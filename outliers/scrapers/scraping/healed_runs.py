@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from outliers.scrapers.layouts import Layout
+from outliers.scrapers.layouts import Layout, RecordSchema
 from outliers.scrapers.scraping.designs import are_alike, parts_of
 from outliers.scrapers.scraping.extraction import ANY_URL
 from outliers.scrapers.scraping.healing import Heal, Healer, HealingRefused, by_design
 from outliers.scrapers.scraping.memory import GoodPage, RecipeMemory
-from outliers.scrapers.scraping.memory_updates import learned
+from outliers.scrapers.scraping.memory_updates import learned, up_to_date
 from outliers.scrapers.scraping.pages import Markup, ScrapedPage
 from outliers.scrapers.scraping.recipe import Recipe, layouts_of, with_layout
 from outliers.scrapers.scraping.run_faults import batch_faults, correlate, with_vanished_fields
@@ -89,7 +89,8 @@ def _with_heal(
     own = [page for page in pages if page.extraction.layout in (earlier, heal.new)]
     for layout in merged_layouts(earlier, heal.new):
         alone = replace(run.checker, layouts=[layout])
-        if all(_reads_alike(page, alone.reread(page, markup)) for page in own):
+        is_enough = all(_reads_alike(page, alone.reread(page, markup)) for page in own)
+        if is_enough and _reads_remembered(layout, earlier, memory, run.schema):
             first = next((one for one in run.heals if one.new == earlier), heal)
             heals = [one for one in run.heals if one is not first] + [replace(first, new=layout)]
             recipe = with_layout(run.recipe, layout, replaced=earlier)
@@ -106,8 +107,8 @@ def _refined_layout(
     if run.heals:
         return newest
     kin = (page for page in run.pages if not page.faulty and page.extraction.layout == newest)
-    peer = next(kin, None)
-    if not older or peer is None or any(page.id in memory.records for page in group):
+    peer, worked = next(kin, None), up_to_date(memory, [newest])
+    if not older or peer is None or not worked.isdisjoint(page.id for page in group):
         return None
     ours, theirs = (parts_of(parse_page(markup(page.id))) for page in (peer, group[0]))
     return newest if are_alike(ours, theirs) else None
@@ -144,6 +145,15 @@ def _settled(run: ScrapeRun, memory: RecipeMemory, markup: Markup) -> ScrapeRun:
         if is_settled:
             break
     return replace(run, layout_stage="redesign") if run.is_refinement else run
+
+
+def _reads_remembered(
+    layout: Layout, earlier: Layout, memory: RecipeMemory, schema: RecordSchema
+) -> bool:
+    roots = (parse_page(page.html) for page in memory.pages if page.layout == earlier)
+    return all(
+        schema.records(root, layout, "") == schema.records(root, earlier, "") for root in roots
+    )
 
 
 def _reads_alike(page: ScrapedPage, other: ScrapedPage) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from outliers.errors import OutliersError
 from outliers.phrases import listed
-from outliers.scrapers.layouts import NOWHERE, Layout, Record
+from outliers.scrapers.layouts import FOLLOW, NOWHERE, Layout, Record
 from outliers.scrapers.repairing import Fix, Fixes, fixes_for, repair_input
 from outliers.scrapers.scraping.designs import are_alike, parts_of
 from outliers.scrapers.scraping.extraction import RECORDS
@@ -15,8 +15,10 @@ from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
 from outliers.scrapers.scraping.proofs import MAX_TRIAL_PAGES, Trial
 from outliers.scrapers.scraping.recrawls import (
     Recrawl,
+    are_mostly_known,
     misread_fields,
     selector_by_old_values,
+    values_of,
 )
 from outliers.scrapers.scraping.widening import Widener
 from outliers.scrapers.selectors import is_json, parse_page
@@ -135,9 +137,14 @@ class Healer:
         return heal
 
     def _misread(self, layout: Layout, pages: Sequence[ScrapedPage]) -> dict[str, set[str]]:
+        return misread_fields(self._read(layout, pages), self.memory.records, layout.fields)
+
+    def _read(self, layout: Layout, pages: Sequence[ScrapedPage]) -> dict[str, list[Record]]:
         read = self.checker.schema.records
-        now = {page.id: read(parse_page(self.markup(page.id)), layout) for page in pages}
-        return misread_fields(now, self.memory.records, layout.fields)
+        return {
+            page.id: read(parse_page(self.markup(page.id)), layout, page.extraction.base_url)
+            for page in pages
+        }
 
     def _old_layouts(self) -> Iterator[Layout]:
         seen = [page.layout for page in self.memory.pages]
@@ -164,12 +171,23 @@ class Healer:
                     [candidate.selector for candidate in fix.candidates],
                     is_list=name in self.checker.schema.lists,
                 )
+        each = fixes.each.selector if fixes.each else None
+        if self.checker.schema.follows and not selectors[FOLLOW]:
+            selectors[FOLLOW] = self._by_old_links(fixes[FOLLOW], each or old.each, shown)
         lost = {
             n: one.reason for n, one in fixes.items() if not selectors[n] and self._needs(n, shown)
         }
-        each = fixes.each.selector if fixes.each else None
         fields = {name: selectors[name] or text for name, text in old.fields.items()}
         return Heal(old, Layout(fields, each or old.each), fixes, lost)
+
+    def _by_old_links(self, fix: Fix, each: str | None, shown: Sequence[ScrapedPage]) -> str | None:
+        """A theme may spell the same links in another way, so compare where they lead."""
+        known = {link for rows in self.memory.records.values() for link in values_of(rows, FOLLOW)}
+        for candidate in fix.candidates:
+            pages = self._read(Layout({FOLLOW: candidate.selector}, each), shown).values()
+            if are_mostly_known([one for rows in pages for one in values_of(rows, FOLLOW)], known):
+                return candidate.selector
+        return None
 
     def _needs(self, name: str, shown: Sequence[ScrapedPage]) -> bool:
         """An optional field that these pages do not show keeps its selector."""

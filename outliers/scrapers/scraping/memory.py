@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 FORMAT = "outliers-recipe-memory"
 VERSION = 2
-"""Version 2 added `variants`, `next` and `item`. A memory that needs none is written as 1."""
+"""Version 2 added the keys below. A memory that needs none of them is written as version 1."""
+_NEWER_KEYS = ("variants", "outdated", "next", "item")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class RecipeMemory:
     """Those that the last good run met."""
     variants: Sequence[Layout] = ()
     """Those that one redesign brought beside another, for pages that differ: no rollout."""
+    outdated: Sequence[str] = ()
+    """The ids in `records` of pages that have not been read in the newest layout."""
     next: Mapping[str, str] | None = None
     """The page that came after each of a listing."""
     item: "RecipeMemory | None" = None
@@ -98,6 +101,7 @@ def _level(data: Any, label: str) -> RecipeMemory:
         list(map(_layout, data["layouts"])),
         list(map(_layout, data["in_use"])),
         list(map(_layout, data.get("variants", []))),
+        [_of(str, id) for id in data.get("outdated", [])],
         None if links is None else {id: _of(str, to) for id, to in _of(dict, links).items()},
         _level(data["item"], label) if "item" in data else None,
     )
@@ -126,7 +130,7 @@ def _of(kind: type[T], value: Any) -> T:
 
 def save_memory(recipe: PathLike, memory: RecipeMemory) -> None:
     level = _as_json(memory)
-    version = 1 if level.keys().isdisjoint(["variants", "next", "item"]) else VERSION
+    version = 1 if level.keys().isdisjoint(_NEWER_KEYS) else VERSION
     data = {"format": FORMAT, "version": version, **level}
     with replacing(memory_path(recipe)) as scratch:
         scratch.write_bytes(gzip.compress(json.dumps(data).encode(), 6, mtime=0))
@@ -135,6 +139,7 @@ def save_memory(recipe: PathLike, memory: RecipeMemory) -> None:
 def _as_json(memory: RecipeMemory) -> dict[str, Any]:
     newer = {
         "variants": [asdict(layout) for layout in memory.variants] or None,
+        "outdated": list(memory.outdated) or None,
         "next": memory.next,
         "item": memory.item and _as_json(memory.item),
     }

@@ -38,9 +38,17 @@ def learned(
             room -= len(found)
     run = [record for page in good for record in page.extraction.records]
     profile = (memory.profile or Profile()).updated(run)
-    return replace(
-        memory, profile=profile, pages=examples, records=records, layouts=layouts, in_use=in_use
-    )
+    current = up_to_date(memory, layouts).difference(page.id for page in good)
+    current |= {page.id for page in good if page.extraction.layout == layouts[0]}
+    outdated = [id for id in records if id not in current and len(layouts) > 1]
+    memory = replace(memory, profile=profile, pages=examples, records=records, outdated=outdated)
+    return replace(memory, layouts=layouts, in_use=in_use)
+
+
+def up_to_date(memory: RecipeMemory, layouts: Sequence[Layout]) -> set[str]:
+    """Return the pages that are known to have worked in the newest layout."""
+    is_same = list(memory.layouts[:1]) == list(layouts[:1])
+    return memory.records.keys() - memory.outdated if is_same else set()
 
 
 def _fullest(pages: Sequence[ScrapedPage]) -> list[ScrapedPage]:

@@ -10,7 +10,7 @@ from outliers.scrapers.layouts import FOLLOW, Record, RecordSchema
 from outliers.scrapers.scraping.extraction import FieldFault
 from outliers.scrapers.scraping.pages import Markup, ScrapedPage
 from outliers.scrapers.scraping.recrawls import values_of
-from outliers.scrapers.selectors import Element, collapsed, parse_page
+from outliers.scrapers.selectors import absolute_link, collapsed, parse_page
 from outliers.scrapers.verifying.wording import quoted
 
 _LAST_STEP = re.compile(r"[^/?=]+?(\.\w{2,5}|/)?$")
@@ -53,13 +53,19 @@ class RowSearch:
                 self._keys(self.before.get(page.id, ())),
             )
             if 0 < len(now) < len(before):
-                shown = [
-                    text for text in _shown(parse_page(self.markup(page.id))) if text not in taken
-                ]
+                shown = [text for text in self.shown(page) if text not in taken]
                 old = [text for text in shown if text in self.known]
                 new = [text for text in shown if 2 * shapes[_shape(text)] > len(taken)]
                 if keys := list(dict.fromkeys(old or new)):
                     yield page, keys[: None if old else len(before) - len(now) + 2]
+
+    def shown(self, page: ScrapedPage) -> dict[str, str]:
+        """Return what could be a key on a page, each with the text that stands for it there."""
+        root = parse_page(self.markup(page.id))
+        if self.key != FOLLOW:
+            return {text: text for text in map(collapsed, root.xpath("//a/@href | //body//text()"))}
+        links = map(collapsed, root.xpath("//a/@href"))
+        return {absolute_link(page.extraction.base_url, link): link for link in links}
 
     def _keys(self, records: Sequence[Record]) -> list[str]:
         return values_of(records, self.key or "")
@@ -76,10 +82,6 @@ def with_missed_links(search: RowSearch) -> list[ScrapedPage]:
             page = replace(page, extraction=replace(page.extraction, faults=faults))
         pages.append(page)
     return pages
-
-
-def _shown(root: Element) -> Iterator[str]:
-    return map(collapsed, root.xpath("//a/@href | //body//text()"))
 
 
 def _shape(link: str) -> str:

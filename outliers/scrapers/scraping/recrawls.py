@@ -1,6 +1,6 @@
 """Old records crawled again: pages of this run whose right values an earlier run knew."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,6 +50,11 @@ def selector_by_old_values(
 
     best = max(dict.fromkeys([*candidates, *derived()]), key=agreement, default=None)
     return best if best and agreement(best) >= _MIN_AGREEMENT else None
+
+
+def are_mostly_known(values: Sequence[str], known: Set[str]) -> bool:
+    old = known & set(values)
+    return len(old) >= max(_MIN_PAGES, _MIN_AGREEMENT * len(set(values)))
 
 
 def is_confirmed(pairs: Sequence[tuple[Recrawl, Sequence[Record]]], name: str) -> bool:

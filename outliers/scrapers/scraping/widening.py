@@ -42,8 +42,8 @@ class Widener:
             if page is None or search.key is None:
                 break
             tried.add(key)
-            row = search.known.get(key) if layout.each else None
-            for wider in _wider(self.markup(page.id), layout, search.key, row or {search.key: key}):
+            row = {**search.known.get(key, {}), search.key: search.shown(page)[key]}
+            for wider in _wider(self.markup(page.id), layout, search.key, row):
                 if _adds_row(read, self._read(wider), search.key, key, lost):
                     layout = wider
                     break
