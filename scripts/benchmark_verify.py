@@ -118,14 +118,22 @@ def measure_scale() -> None:
         for count in (100_000, 1_000_000):
             with new.open("w", encoding="utf-8") as file:
                 file.writelines([block] * (count // 10_000))
-            command = [sys.executable, "-m", "outliers", "verify", new, "--against", good]
-            child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-            _, status, used = os.wait4(child.pid, 0)
-            megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-            print(
-                f"{count:>9,} new records: exit status {status}, "
-                f"{used.ru_utime + used.ru_stime:.1f} s of CPU, {megabytes:.0f} MB"
+            print(f"{count:>9,} new records: {cost_of_verifying(new, good)}")
+        for path in (good, new):
+            records = (
+                {f"{name} {copy}": fields[name](row) for name in names for copy in range(400)}
+                for row in range(60)
             )
+            path.write_text("".join(f"{json.dumps(one)}\n" for one in records), encoding="utf-8")
+        print(f"60 records of 2,000 fields: {cost_of_verifying(new, good)}")
+
+
+def cost_of_verifying(new: Path, good: Path) -> str:
+    command = [sys.executable, "-m", "outliers", "verify", new, "--against", good]
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, used = os.wait4(child.pid, 0)
+    megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"exit status {status}, {used.ru_utime + used.ru_stime:.1f} s of CPU, {megabytes:.0f} MB"
 
 
 if __name__ == "__main__":
