@@ -246,3 +246,16 @@ def test_a_listing_may_lead_to_listings(site):
 def test_a_faulty_recipe_names_the_cause(text, message):
     with pytest.raises(OutliersError, match=message):
         Recipe(text)
+
+
+def test_a_listing_that_loses_a_field_still_leads_to_its_items(site):
+    site.scrape()
+    site.publish([one | {"date": ""} for one in POSTS], is_new=True)
+    done = site.scrape("--heal")
+    assert done.code == 1 and "date could not be found again" in done.err
+    assert done.records == [one | {"date": None} for one in POSTS]
+
+
+def test_pages_of_one_record_may_agree(site):
+    Path("blog.toml").write_text("next = 'a.older'\nfields.blog = 'nav a'")
+    assert site.scrape().records == [{"blog": "Field Notes"}] * 4

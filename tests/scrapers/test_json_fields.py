@@ -231,3 +231,27 @@ def test_a_saved_reply_is_a_page_and_a_table_of_pages_is_not(cli):
     assert "not valid JSON" in cli("scrape", "shop.toml", "cut.json").err
     Path("offer.toml").write_text('fields.offer = "$.offers"')
     assert "ends at an object" in cli("scrape", "offer.toml", "reply.json").err
+
+
+def test_markup_and_json_ld_are_healed_together_and_two_shapes_are_no_rollout(cli):
+    items = [product(number) for number in range(12)]
+
+    def publish(design, data):
+        for number, item in enumerate(items):
+            Path(f"pages/{number:02}.html").write_text(design(item) + script(data(number, item)))
+
+    def renamed(number, item):
+        offer = {"amount": item["price"][1:]}
+        return linked(item, offers=[offer] if number % 3 == 2 else offer)
+
+    def scrape(*options):
+        done = cli("scrape", "shop.toml", "pages", "--format", "json", *options)
+        assert "rollout" not in done.err
+        return done.code, done.json
+
+    Path("pages").mkdir()
+    Path("shop.toml").write_text("[fields]\nname = 'h1'\nprice = 'json-ld:Product $.offers.price'")
+    publish(old_page, lambda number, item: linked(item))
+    good = scrape()
+    publish(new_page, renamed)
+    assert scrape("--heal") == scrape("--strict") == scrape("--strict") == good

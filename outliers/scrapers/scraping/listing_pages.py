@@ -43,8 +43,9 @@ class ListingPage:
 
     def adds_to(self, before: "ListingPage", rows: Set[int]) -> bool:
         """Past their end, sites give an empty page or an earlier one again."""
-        if self.rows:
-            return not self.rows <= rows
+        is_new = not self.rows <= rows
+        if is_new or len(self.rows) > 1:  # One record may well equal another page's.
+            return is_new
         own = [length for text, length in self.texts.items() if text not in before.texts]
         return len(own) > _MAX_EMPTY_TEXTS or sum(own) > _MAX_EMPTY_LENGTH
 
