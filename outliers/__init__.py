@@ -7,8 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from outliers.auditing.findings import Audit as Audit
+    from outliers.auditing.findings import AuditFinding as AuditFinding
     from outliers.errors import OutliersError as OutliersError
     from outliers.filtering.hits import Hit as Hit
+    from outliers.jobs.audit.documents import audit as audit
     from outliers.jobs.detector import Detector as Detector
     from outliers.jobs.dictionary import Dictionary as Dictionary
     from outliers.jobs.filtering import filter_results as filter_results
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
     from outliers.watching.history import history as history
 
 _HOMES = {
+    "Audit": "auditing.findings",
+    "AuditFinding": "auditing.findings",
     "Contribution": "watching.freshness.dating",
     "Detector": "jobs.detector",
     "Dictionary": "jobs.dictionary",
@@ -51,6 +56,7 @@ _HOMES = {
     "Skipped": "text.document",
     "Verdict": "scrapers.verifying",
     "Visit": "watching.history",
+    "audit": "jobs.audit.documents",
     "filter_results": "jobs.filtering",
     "history": "watching.history",
     "load": "sources.loading",

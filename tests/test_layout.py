@@ -14,13 +14,24 @@ import outliers
 PACKAGE = Path(outliers.__file__).parent
 LAYERS = [
     {"errors", "files", "extras", "phrases", "cores"},
-    *({name} for name in ["text", "ranking", "filtering", "evaluation", "sources", "scrapers"]),
+    *(
+        {name}
+        for name in [
+            "text",
+            "ranking",
+            "auditing",
+            "filtering",
+            "evaluation",
+            "sources",
+            "scrapers",
+        ]
+    ),
     *({name} for name in ["watching", "store", "runtime", "jobs"]),
     {"reports"},
     {"cli", "scrapy", "__main__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
-PURE = {"text", "ranking", "filtering", "evaluation", "scrapers", "watching"}
+PURE = {"text", "ranking", "auditing", "filtering", "evaluation", "scrapers", "watching"}
 SLOW_TO_LOAD = {"sqlite3", "subprocess", "multiprocessing", "ssl"}
 TREES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): (

@@ -21,6 +21,9 @@ COMMANDS = {
         "evaluate": "Measure precision and recall against labels.",
         "text": "Show the text that is read from each page.",
     },
+    "Is anything on my site that should not be?": {
+        "audit": "Find spam, hidden links, dead links and placeholders.",
+    },
     "Is my scraper still right?": {
         "verify": "Check new records against a good run.",
         "repair": "Find a scraper's fields again after a redesign.",

@@ -37,8 +37,11 @@ class Sources:
         return Sources(replace(self.settings, crawl=None, scope=Scope()))
 
 
+_CRAWL = click.option("--crawl", is_flag=True, help="Follow links from each URL, within its site.")
+_CRAWL_AT_ONCE = click.option(
+    "--crawl/--no-crawl", default=True, help="Follow links from each URL.  [default: crawl]"
+)
 _CRAWL_OPTIONS = [
-    click.option("--crawl", is_flag=True, help="Follow links from each URL, within its site."),
     click.option(
         "--depth", type=click.IntRange(0), metavar="N", help="Crawl at most N links from the start."
     ),
@@ -68,6 +71,7 @@ _COLUMNS = {"text": "text", "html": "HTML", "url": "URLs to fetch", "id": "ids"}
 def source_options(
     *,
     crawls: bool = True,
+    crawls_at_once: bool = False,
     walks: bool = False,
     columns: Iterable[str] = tuple(_COLUMNS),
     cache: Cache = "trusted",
@@ -79,7 +83,8 @@ def source_options(
         )
         for role in columns
     ]
-    options = [*(_CRAWL_OPTIONS if crawls else ()), *column_options, fetch_options(cache)]
+    crawl_options = [_CRAWL_AT_ONCE if crawls_at_once else _CRAWL, *_CRAWL_OPTIONS]
+    options = [*(crawl_options if crawls else ()), *column_options, fetch_options(cache)]
     return bundle("sources", options, _take_walk if walks else _take_sources)
 
 

@@ -44,7 +44,7 @@ def print_ranking(ranking: Ranking, form: str, only: str | None, every_row: bool
         for name in [finding.id for finding in findings] + [skip.id for skip in skipped]:
             print(plain(name))
     if form != "table" and not skipped and ranking.skipped and only != "skipped":
-        remark(f"{_skipped_tally(ranking.skipped)}; --only skipped lists them.")
+        remark(f"{skipped_tally(ranking.skipped)}; --only skipped lists them.")
     for line in ranking.remarks:
         remark(line)
 
@@ -57,7 +57,7 @@ def summary(ranking: Ranking) -> str:
         sentence += f" (cut-off {ranking.threshold:.2f})"
     if copies := sum(finding.duplicate_of is not None for finding in ranking):
         sentence += f", {counted(copies, 'copy', 'copies')}"
-    return sentence + (f"; {_skipped_tally(ranking.skipped)}." if ranking.skipped else ".")
+    return sentence + (f"; {skipped_tally(ranking.skipped)}." if ranking.skipped else ".")
 
 
 def _record(finding: Finding, more: Sequence[str], taken: Sequence[str] = _KEYS) -> dict[str, Any]:
@@ -113,7 +113,7 @@ def _selected(ranking: Ranking, only: str | None) -> tuple[Sequence[Finding], Se
 def _print_tables(
     ranking: Ranking, findings: Sequence[Finding], skipped: Sequence[Skipped], every_row: bool
 ) -> None:
-    rows, skips = findings, skipped
+    rows = findings
     if not every_row:
         beyond = [
             finding
@@ -121,15 +121,19 @@ def _print_tables(
             if not finding.outlier
         ]
         rows = sorted([*ranking.flagged, *beyond], key=lambda finding: finding.rank)
-        rows, skips = rows[:_MAX_FLAGGED_ROWS], skipped[:_MAX_SKIPPED_ROWS]
+        rows = rows[:_MAX_FLAGGED_ROWS]
     if rows:
         _print_findings(rows)
-        _print_rest(len(findings) - len(rows))
-    if skips:
+        print_rest(len(findings) - len(rows))
+    print_skipped(skipped, every_row)
+    print(plain(summary(ranking)))
+
+
+def print_skipped(skipped: Sequence[Skipped], every_row: bool) -> None:
+    if skips := skipped if every_row else skipped[:_MAX_SKIPPED_ROWS]:
         columns = [Column("skipped", wrap=False), Column("document"), Column("reason")]
         print_table(columns, ([skip.kind, skip.id, skip.reason] for skip in skips))
-        _print_rest(len(skipped) - len(skips))
-    print(plain(summary(ranking)))
+        print_rest(len(skipped) - len(skips))
 
 
 def _print_findings(findings: Sequence[Finding]) -> None:
@@ -158,7 +162,7 @@ def _print_findings(findings: Sequence[Finding]) -> None:
     print_table(columns, rows, styles, notes=[finding.reason for finding in findings])
 
 
-def _print_rest(hidden: int) -> None:
+def print_rest(hidden: int) -> None:
     print(f"… and {hidden:,} more; --all shows every row\n" if hidden else "")
 
 
@@ -171,7 +175,7 @@ def _print_csv(
     write_csv(columns, chain(map(record, findings), map(asdict, skipped)))
 
 
-def _skipped_tally(skipped: Sequence[Skipped]) -> str:
+def skipped_tally(skipped: Sequence[Skipped]) -> str:
     kinds = Counter(skip.kind for skip in skipped).most_common()
     tally = listed([f"{count:,} {kind}" for kind, count in kinds], most=len(kinds))
     return f"{len(skipped):,} skipped ({tally})"

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 T = TypeVar("T")
+Note = str | list[str]
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 1000
@@ -42,11 +43,11 @@ def print_table(
     columns: Sequence[Column],
     rows: Iterable[Sequence[object]],
     styles: Sequence[str] = (),
-    notes: Sequence[str] = (),
+    notes: Sequence[Note] = (),
 ) -> None:
     """Print a table that wraps on a terminal and keeps a row on one line in a pipe.
 
-    `styles` holds a Rich style for each row, and `notes` a second line under its last cell.
+    `styles` holds a Rich style for each row, and `notes` one or more lines under its last cell.
     """
     if not sys.stdout.isatty():
         print_aligned(columns, rows, notes)
@@ -61,14 +62,14 @@ def print_table(
         )
     for index, row in enumerate(rows):
         cells = [Text.assemble((plain(cell), styles[index] if styles else "")) for cell in row]
-        if notes and notes[index]:
-            cells[-1].append("\n" + plain(notes[index]))
+        for line in _lines_of(notes[index]) if notes else ():
+            cells[-1].append("\n" + line)
         table.add_row(*cells)
     console().print(table)
 
 
 def print_aligned(
-    columns: Sequence[Column], rows: Iterable[Sequence[object]], notes: Sequence[str] = ()
+    columns: Sequence[Column], rows: Iterable[Sequence[object]], notes: Sequence[Note] = ()
 ) -> None:
     lines = [[column.heading for column in columns], *([plain(c) for c in row] for row in rows)]
     widths = [max(len(line[index]) for line in lines) for index in range(len(columns))]
@@ -79,8 +80,12 @@ def print_aligned(
             for cell, width, column in zip(line, widths, columns, strict=True)
         )
         print("  ".join(padded).rstrip())
-        if note:
-            print(indent + plain(note))
+        for text in _lines_of(note or ""):
+            print(indent + text)
+
+
+def _lines_of(note: Note) -> list[str]:
+    return [plain(line) for line in ([note] if isinstance(note, str) else note) if line]
 
 
 def with_progress(

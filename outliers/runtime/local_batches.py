@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,6 +29,7 @@ from outliers.text.document import (
 from outliers.text.pages.problems import Problem
 
 T = TypeVar("T")
+Group = list[Document]
 
 _BATCH_DOCUMENTS = 4000
 _BATCH_BYTES = 4_000_000
@@ -74,16 +75,23 @@ def read_locally(
     meanwhile: Callable[[], object] = lambda: None,
 ) -> LocalBatches:
     """If there are workers, `meanwhile` runs once while this process would only wait for them."""
+    groups, in_workers = planned_groups(as_documents(inputs), jobs)
+    if not in_workers:
+        return LocalBatches(read_groups(groups, reading))
+    read = read_in_workers(groups, partial(read_batch, reading=reading), jobs, meanwhile)
+    batches = (with_embeddings(_named(batch, group), reading) for group, batch in read)
+    return LocalBatches(merged(batches), jobs)
+
+
+def planned_groups(documents: Iterable[Document], jobs: int) -> tuple[Iterator[Group], bool]:
+    """Return the documents in groups, and whether these are enough to start workers for."""
     keep_freed_memory()
-    groups = grouped(as_documents(inputs))
+    groups = grouped(documents)
     head = list(islice(groups, _BATCHES_WORTH_WORKERS if jobs > 1 and may_start_workers() else 0))
-    if len(head) < _BATCHES_WORTH_WORKERS:
-        return LocalBatches(read_groups(chain(head, groups), reading))
-    batches = _read_in_workers(chain(head, groups), reading, jobs, meanwhile)
-    return LocalBatches(merged(with_embeddings(batch, reading) for batch in batches), jobs)
+    return chain(head, groups), len(head) == _BATCHES_WORTH_WORKERS
 
 
-def read_groups(groups: Iterable[list[Document]], reading: Reading) -> Iterator[Batch]:
+def read_groups(groups: Iterable[Group], reading: Reading) -> Iterator[Batch]:
     return merged(with_embeddings(read_batch(group, reading), reading) for group in groups)
 
 
@@ -136,29 +144,29 @@ def _size(document: Document) -> int:
         return 0
 
 
-def _read_in_workers(
-    groups: Iterator[list[Document]], reading: Reading, jobs: int, meanwhile: Callable[[], object]
-) -> Iterator[Batch]:
+def read_in_workers(
+    groups: Iterator[Group], read: Callable[[Group], T], jobs: int, meanwhile: Callable[[], object]
+) -> Iterator[tuple[Group, T]]:
     """Keep a few groups in flight, so that fetching goes on and memory stays bounded."""
-    waiting: deque[tuple[list[Document], Future[Batch]]] = deque()
+    waiting: deque[tuple[Group, Future[T]]] = deque()
     pool = start_pool(jobs)
     meanwhile = cache(meanwhile)
 
-    def next_finished() -> Iterator[Batch]:
+    def next_finished() -> Iterator[tuple[Group, T]]:
         meanwhile()
         group, future = waiting.popleft()
         try:
-            yield _named(future.result(), group)
+            yield group, future.result()
         except BrokenProcessPool:
-            yield from _read_apart(group, reading)
+            yield from _read_apart(group, read)
 
     try:
         for group in groups:
             try:
-                future = _submit(pool, group, reading)
+                future = _submit(pool, group, read)
             except BrokenProcessPool:
                 pool = start_pool(jobs)
-                future = _submit(pool, group, reading)
+                future = _submit(pool, group, read)
             waiting.append((group, future))
             if len(waiting) > _GROUPS_A_WORKER * jobs:
                 yield from next_finished()
@@ -168,10 +176,10 @@ def _read_in_workers(
         pool.shutdown(cancel_futures=True)
 
 
-def _submit(pool: Executor, group: list[Document], reading: Reading) -> Future[Batch]:
+def _submit(pool: Executor, group: Group, read: Callable[[Group], T]) -> Future[T]:
     """Send only what is to be read: a worker may not know the classes of the user's fields."""
     bare = [bare_copy(document, str(place)) for place, document in enumerate(group)]
-    return pool.submit(read_batch, bare, reading)
+    return pool.submit(read, bare)
 
 
 def _named(batch: Batch, group: list[Document]) -> Batch:
@@ -188,20 +196,20 @@ def _named(batch: Batch, group: list[Document]) -> Batch:
     )
 
 
-def _read_apart(group: list[Document], reading: Reading) -> Iterator[Batch]:
+def _read_apart(group: Group, read: Callable[[Group], T]) -> Iterator[tuple[Group, T]]:
     """Halve a group whose worker died, until the page that kills a parser stands alone."""
     try:
         with start_pool(1) as pool:
-            batch = _submit(pool, group, reading).result()
+            batch = _submit(pool, group, read).result()
     except BrokenProcessPool:
         if len(group) > 1:
-            yield from _read_apart(group[: len(group) // 2], reading)
-            yield from _read_apart(group[len(group) // 2 :], reading)
+            yield from _read_apart(group[: len(group) // 2], read)
+            yield from _read_apart(group[len(group) // 2 :], read)
             return
         _require_workers()
         problem = Problem("unreadable", "reading it crashed the parser")
-        batch = read_batch([document_from(problem, id="0")], reading)
-    yield _named(batch, group)
+        batch = read([document_from(problem, id="0")])
+    yield group, batch
 
 
 def _require_workers() -> None:

@@ -1,10 +1,11 @@
-"""Fetch documents once, and go through them as often as needed."""
+"""Keep on disk what is read more than once, or seldom: documents, and their texts."""
 
 import os
 import pickle
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from outliers.text.document import Document
 
@@ -36,3 +37,29 @@ class Spool:
 
     def __iter__(self) -> Iterator[Document]:
         return map(self.__getitem__, self._places)
+
+
+class ByteSpool:
+    """Bytes that are seldom read again, in a nameless temporary file."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(prefix="outliers-")  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def keep(self, data: bytes) -> "SpooledBytes":
+        start = self._file.seek(0, os.SEEK_END)
+        self._file.write(data)
+        return SpooledBytes(self, start)
+
+    def read(self, start: int, stop: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(stop - start)
+
+
+@dataclass(frozen=True)
+class SpooledBytes:
+    spool: ByteSpool
+    start: int
+
+    def __getitem__(self, span: slice) -> bytes:
+        return self.spool.read(self.start + span.start, self.start + span.stop)

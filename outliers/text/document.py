@@ -119,7 +119,7 @@ def document_from(
 
 def bare_copy(document: Document, id: str) -> Document:
     """Return only what it takes to read a document."""
-    return document_from(document._origin, id=id, title=document._title)
+    return document_from(document._origin, id=id, title=document._title, url=document.url)
 
 
 def skip_of(document: Document, problem: Problem) -> Skipped:

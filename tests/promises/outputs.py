@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from tests.auditing.sites import LOAN, Site
 from tests.shop import new_page, old_page, product
 from tests.sources.repositories import commit, git
 from tests.topics import documents_on, write_jsonl
@@ -92,6 +93,14 @@ class Outputs:
         yield from self.printed("evaluate", labelled, "json csv")
         yield from self.printed("evaluate --experiments", labelled, "json csv")
 
+    def auditing(self):
+        site = Site()
+        site.insert("/notes/4", f'<p>{LOAN}</p><a href="/gone"></a>')
+        self._site.pages.update(site.pages)
+        Path("accepted.txt").write_text("/gone")
+        yield from self.printed("audit", "SITE/ --accept accepted.txt", "json jsonl csv")
+        yield from self.alerted("audit", "SITE/")
+
     def filtering(self):
         documents = documents_on("cooking", 3) + documents_on("sailing", 3)
         write_jsonl("corpus.jsonl", documents)
@@ -166,4 +175,13 @@ class Outputs:
         yield from self.printed("freshness", "guide.md --git")
 
 
-JOBS = ("ranking", "filtering", "verifying", "repairing", "scraping", "watching", "dating")
+JOBS = (
+    "ranking",
+    "auditing",
+    "filtering",
+    "verifying",
+    "repairing",
+    "scraping",
+    "watching",
+    "dating",
+)

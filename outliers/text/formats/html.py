@@ -1,6 +1,7 @@
 """Read an HTML page: its title, its text, and whether it is only a stand-in for a page."""
 
 import re
+from collections.abc import Callable
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -20,15 +21,20 @@ _MIN_TEXT_SIZE = 200
 _FALLBACK_TAGS = re.compile(r"(</?)(?:noscript|noframes|template|frameset)\b", re.IGNORECASE)
 [_META], [_TITLE] = tag_ids("meta"), tag_ids("title")
 _NO_TEXT = Problem("empty", "a page with no text")
+Inspect = Callable[[LexborHTMLParser, bytes], None]
 
 
-def read_html(body: LoadedBody, extract: Extract) -> Content:
+def read_html(body: LoadedBody, extract: Extract, inspect: Inspect | None = None) -> Content:
+    """`inspect` sees the tree and its source first, and puts a break around each block."""
     source = body.as_utf8()
     if len(source) > MAX_MARKUP:
         raise too_large(MAX_MARKUP, "of HTML")
     if len(source) > MAX_TAGS and source.count(b"<") > MAX_TAGS:
         raise ReadError("too-large", f"more than {MAX_TAGS:,} tags")
-    title, description, main = _read(source)
+    tree = parse_as_written(source)
+    if inspect:
+        inspect(tree, source)
+    title, description, main = _read(tree, has_breaks=inspect is not None)
     if main.size < MAX_TEASER_SIZE:
         main = _with_rest_of_article(source, main)
     if main.size >= _MIN_TEXT_SIZE and extract == "main":
@@ -37,7 +43,7 @@ def read_html(body: LoadedBody, extract: Extract) -> Content:
     html = source.decode(errors="replace")
     if main.size < _MIN_TEXT_SIZE and (mended := with_end_tags(html)) != html:
         html = mended
-        title, description, main = _read(html)
+        title, description, main = _read(parse_as_written(html))
     if main.size < _MIN_TEXT_SIZE:
         main = _with_fallback_content(html, main)
     raw_text = main.raw_text
@@ -57,10 +63,13 @@ def read_html(body: LoadedBody, extract: Extract) -> Content:
     )
 
 
-def _read(html: str | bytes) -> tuple[str, str, MainText]:
-    tree = parse_as_written(html)
+def _read(tree: LexborHTMLParser, *, has_breaks: bool = False) -> tuple[str, str, MainText]:
     title, description = _title_and_description(tree)
-    return title, description, main_text(tree.body) if tree.body else MainText("", "", 0)
+    return (
+        title,
+        description,
+        main_text(tree.body, has_breaks=has_breaks) if tree.body else MainText("", "", 0),
+    )
 
 
 def _with_rest_of_article(source: bytes, main: MainText) -> MainText:
@@ -76,7 +85,7 @@ def _with_fallback_content(html: str, main: MainText) -> MainText:
     shown, changes = _FALLBACK_TAGS.subn(r"\1div", html)
     if not changes:
         return main
-    fallback = _read(shown)[2]
+    fallback = _read(parse_as_written(shown))[2]
     return fallback if fallback.size > main.size + 2 * _MIN_TEXT_SIZE else main
 
 

@@ -79,16 +79,20 @@ class _Aside(NamedTuple):
     text: str
 
 
-def main_text(body: LexborNode) -> MainText:
-    """Return the main text. The tree is changed, and serves nothing else afterwards."""
+def main_text(body: LexborNode, *, has_breaks: bool = False) -> MainText:
+    """Return the main text. The tree is changed, and serves nothing else afterwards.
+
+    With `has_breaks`, the caller has already put a break around each block.
+    """
+    has_breaks = has_breaks and not body.css_first("template")  # Its blocks are still to come.
     main = _main_element(body)
     if main is None:
-        return _Pruner(body, body).result()
-    inside = _Pruner(main, body).result()
+        return _Pruner(body, body, has_breaks).result()
+    inside = _Pruner(main, body, has_breaks).result()
     if inside.size >= _MIN_MAIN_SIZE:
         return inside
     # A short <main> may be a short page, or a banner above the real text.
-    whole = _Pruner(body, body).result()
+    whole = _Pruner(body, body, has_breaks).result()
     return inside if inside.raw_text and whole.size < inside.size + 2 * _MIN_MAIN_SIZE else whole
 
 
@@ -104,7 +108,8 @@ def _main_element(body: LexborNode) -> LexborNode | None:
 
 
 class _Pruner:
-    def __init__(self, root: LexborNode, body: LexborNode) -> None:
+    def __init__(self, root: LexborNode, body: LexborNode, has_breaks: bool) -> None:
+        self._has_breaks = has_breaks
         self._root = root
         self._body = body
         self._asides: list[_Aside] = []
@@ -175,6 +180,8 @@ class _Pruner:
             elif tag == _MATH:
                 for source in node.css(_UNSHOWN_MATH):
                     _take_children(source)
+                continue
+            if self._has_breaks:
                 continue
             insert_before(node, BREAK_BYTES)
             if tag not in _BREAK_BEFORE_ONLY:

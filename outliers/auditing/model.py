@@ -1,0 +1,37 @@
+"""The fitted weights. scripts/fit_audit.py writes weights.json.
+
+A check has a logistic regression for each cause, such as "it reads like spam" and "it is on
+another subject". Each one's bias is set so that 0 is the line between a problem and none.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from outliers.auditing.baseline import Features
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+BIAS = "bias"
+MIN_NOTICE_SCORE = -1.5
+MIN_TRADE_MASS = 0.75
+_SHORTFALL_COST = 4.0
+Weights = dict[str, dict[str, float]]
+
+
+@cache
+def bundled_weights() -> Weights:
+    return json.loads(WEIGHTS.read_bytes())
+
+
+def score(weights: dict[str, float], features: Features) -> np.ndarray:
+    terms = [weight * features[name] for name, weight in weights.items() if name != BIAS]
+    return np.sum(terms, axis=0) + weights[BIAS]
+
+
+def spam_score(weights: dict[str, float], features: Features) -> np.ndarray:
+    """However strange a text is, it is not called spam for less than a typed word or two others."""
+    shortfall = np.maximum(MIN_TRADE_MASS - np.expm1(features["trade_mass"]), 0)
+    scores = score(weights, features)
+    return np.where(shortfall > 0, np.minimum(scores, 0) - _SHORTFALL_COST * shortfall, scores)

@@ -1,0 +1,1 @@
+"""From documents to the snippets and links that the checks judge."""

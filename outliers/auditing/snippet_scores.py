@@ -1,0 +1,159 @@
+"""Measure each passage, title and link against the rest of its page, and against the site."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outliers.auditing.addresses import host_in
+from outliers.auditing.baseline import SHORT, Baseline, Features, values_at
+from outliers.auditing.model import MIN_TRADE_MASS
+from outliers.auditing.reading.batch import Place
+from outliers.auditing.site import Part, Site
+from outliers.text.words.language import UNKNOWN, detect_language
+from outliers.text.words.lexicon import Lexicon
+from outliers.text.words.stop_words import stop_words
+from outliers.text.words.terms import by_entry, row_sums, with_values
+from outliers.text.words.vectors import unit
+
+_MIN_PASSAGE_STEMS = 6
+MIN_NEW_WORDS = 2.5
+_LINKS_AROUND = 2
+_YOU_AND_WE = Lexicon.of_words(["you", "your", "our", "we", "us"])
+_MIN_FOREIGN_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Some snippets of one part."""
+
+    snippets: np.ndarray
+    features: Features
+    trades: np.ndarray
+
+
+def measure(part: Part, baseline: Baseline, host_pages: dict[str, int]) -> Measured:
+    site, snippets = baseline.words.site, part.snippets
+    chosen = np.flatnonzero(_worth_judging(part, baseline))
+    pages, counts = snippets.pages[chosen], part.counts[snippets.texts[chosen]]
+    places, size = snippets.places[chosen], np.diff(counts.indptr)
+    vocabulary = site.vocabulary
+
+    is_context = part.at(Place.MAIN, Place.SIDE) & ~part.is_template
+    context = part.by_page(is_context)
+    context.sort_indices()
+    # A link's anchor is in a block of the page, as a passage is itself one.
+    within = is_context[chosen] | ((places == Place.LINK) & (snippets.parts[chosen] < 0))
+    within &= ~part.is_template[chosen]
+    elsewhere = values_at(context, by_entry(counts, pages), counts.indices) > by_entry(
+        counts, within
+    )
+    sums = vocabulary.vectors_of(counts)
+    vectors = unit(sums)
+    rest = unit(vocabulary.vectors_of(context)[pages] - sums * within[:, None])
+    wording = baseline.wording(counts, baseline.given_by(counts, pages + part.start), vectors)
+    rest_size = np.diff(context.indptr)[pages] - within * size
+    has_context = np.clip(rest_size / 30, 0, 1)
+    rarity = 1 / np.sqrt(1 + baseline.by_chance[counts.indices] / (baseline.trusted.sum() + 1) * 20)
+    strange = with_values(counts, ~elsewhere / (1 + wording.pages_with))
+    features = wording.features | {
+        "off_page": has_context
+        * (0.3 - row_sums(counts, elsewhere * rarity) / (row_sums(counts, rarity) + 1)),
+        "strange": row_sums(counts, strange.data * (vocabulary.general[counts.indices] > 0))
+        / (size + SHORT),
+        "page_distance": has_context
+        * wording.features["english"]
+        * baseline.words.english[pages + part.start]
+        * (0.4 - np.einsum("ij,ij->i", vectors, rest)),
+        "prose": 1 - size / np.maximum(part.batch.tokens.lengths[snippets.texts[chosen]], size + 1),
+        "is_brief": np.maximum(np.log(12 / (size + 1)), 0),
+        "new_words": row_sums(counts, strange.data),
+        "addressing": _addressing(part, chosen),
+        "few_pages": np.full(len(chosen), 1 / np.sqrt(baseline.trusted.sum() + 1)),
+    }
+    is_new = (features["unseen"] + features["unknown"] > _MIN_FOREIGN_SHARE) | (
+        features["english"] > 0.5 + baseline.words.english[pages + part.start]
+    )
+    features["other_language"] = np.zeros(len(chosen))
+    doubted = np.flatnonzero(is_new & (size >= _MIN_PASSAGE_STEMS) & (places < Place.TITLE))
+    features["other_language"][doubted] = _are_in_other_language(part, chosen[doubted])
+    is_link = places == Place.LINK
+    for name in ("trade_share", "selling"):
+        features[f"nearby_{name}"] = np.zeros(len(chosen))
+        features[f"nearby_{name}"][is_link] = _nearby(features[name][is_link], pages[is_link])
+    keys = part.batch.link_keys
+    linking = [host_pages[host_in(keys[text])] for text in snippets.texts[chosen[is_link]].tolist()]
+    features["known_host"] = np.zeros(len(chosen))
+    features["known_host"][is_link] = np.log(np.clip(linking, 1, 8))
+    return Measured(chosen, features, wording.trades)
+
+
+def _worth_judging(part: Part, baseline: Baseline) -> np.ndarray:
+    site, texts = baseline.words.site, part.snippets.texts
+    sizes = np.diff(part.counts.indptr)
+    masses = part.counts @ baseline.words.strongest
+    # Most passages have only the site's usual words, and need no closer look.
+    new_words = part.counts @ (1 / np.maximum(baseline.pages_with, 1))
+    is_new = (sizes >= _MIN_PASSAGE_STEMS) & (new_words >= MIN_NEW_WORDS)
+    is_shown_block = part.at(Place.MAIN, Place.SIDE)
+    enough = np.where(
+        is_shown_block, (is_new | (masses >= MIN_TRADE_MASS))[texts], sizes[texts] > 0
+    )
+    enough &= ~part.at(Place.HIDDEN_BLOCK) | ((sizes >= _MIN_PASSAGE_STEMS) | (masses > 0))[texts]
+    is_ours = np.zeros(len(sizes), bool)
+    for text, key in part.batch.link_keys.items():
+        is_ours[text] = site.structure.is_own(host_in(key))
+    return part.is_first & enough & ~is_ours[texts] & site.judged[part.snippets.pages + part.start]
+
+
+def _addressing(part: Part, chosen: np.ndarray) -> np.ndarray:
+    """Say how much more than the rest of its page each snippet speaks to the reader."""
+    tokens, snippets = part.batch.tokens, part.snippets
+    uses, lengths = tokens.uses_of(_YOU_AND_WE)[snippets.texts], tokens.lengths[snippets.texts]
+    is_main, pages = part.at(Place.MAIN), snippets.pages[chosen]
+    page_uses, page_lengths = (
+        np.bincount(snippets.pages, values * is_main)[pages] - (values * is_main)[chosen]
+        for values in (uses, lengths)
+    )
+    return np.sqrt(uses[chosen] / (lengths[chosen] + 10)) - np.sqrt(page_uses / (page_lengths + 50))
+
+
+def _are_in_other_language(part: Part, snippets: np.ndarray) -> list[bool]:
+    """Confirm the detector, which takes names and code for foreign text, by its stop words."""
+    tokens, answers = part.batch.tokens, []
+    words = tokens.lexicon.words() if len(snippets) else []
+    for page, text in zip(
+        part.snippets.pages[snippets], part.snippets.texts[snippets], strict=True
+    ):
+        numbers = tokens.numbers[tokens.offsets[text] : tokens.offsets[text + 1]][:60]
+        own = [words[number] for number in numbers.tolist()]
+        language = detect_language(" ".join(own))
+        is_other = UNKNOWN != language != part.batch.pages[page].language != UNKNOWN
+        stop = stop_words(language) if is_other else frozenset()
+        is_prose = (
+            6 * sum(len(w) > 1 and w in stop for w in own) >= len(own) or not own[0].isascii()
+        )
+        answers.append(is_other and is_prose)
+    return answers
+
+
+def _nearby(values: np.ndarray, pages: np.ndarray) -> np.ndarray:
+    """Return the mean over the links just before and after each, since spam links come in rows."""
+    total, count = np.zeros((2, len(values)))
+    for step in range(1, _LINKS_AROUND + 1):
+        same = pages[step:] == pages[:-step]
+        total[step:] += same * values[:-step]
+        total[:-step] += same * values[step:]
+        count[step:] += same
+        count[:-step] += same
+    return total / np.maximum(count, 2)
+
+
+def pages_by_host(site: Site) -> dict[str, int]:
+    """Count the pages that link to each host, each in words of its own."""
+    pages: dict[str, set[int]] = {}
+    for part in site.parts:
+        chosen = part.at(Place.LINK) & part.is_first
+        rows, texts = part.snippets.pages[chosen] + part.start, part.snippets.texts[chosen]
+        for row, text in zip(rows.tolist(), texts.tolist(), strict=True):
+            pages.setdefault(host_in(part.batch.link_keys[text]), set()).add(row)
+    return {host: len(rows) for host, rows in pages.items()}

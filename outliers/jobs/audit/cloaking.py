@@ -1,0 +1,95 @@
+"""Fetch a site's pages as a search engine and its users would, to see whether they differ."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from outliers.auditing.checks.cloaking import Version, cloaked, difference, version_of
+from outliers.auditing.findings import AuditFinding
+from outliers.auditing.site import Site
+from outliers.errors import OutliersError
+from outliers.phrases import counted
+from outliers.sources.http import Fetcher, Request
+from outliers.sources.http.addresses import has_scheme
+from outliers.sources.items import Item, document_of
+from outliers.sources.settings import SourceSettings
+
+_PAGES_AT_ONCE = 50
+_REFERRER = "https://www.google.com/"
+
+
+class Visitor(NamedTuple):
+    name: str
+    headers: dict[str, str]
+
+
+# Code that cloaks looks at the user agent, or at the referrer of a visitor who is no robot.
+_VISITORS = (
+    Visitor(
+        "search engines",
+        {
+            "User-Agent": "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
+            "Referer": _REFERRER,
+        },
+    ),
+    Visitor(
+        "visitors from a search engine",
+        {
+            "User-Agent": "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 "
+            "(KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36",
+            "Referer": _REFERRER,
+        },
+    ),
+)
+# A site may have other pages for phones, so such a visitor is compared with one who came directly.
+_DIRECT = {_VISITORS[1].name: {"User-Agent": _VISITORS[1].headers["User-Agent"]}}
+
+
+def cloaked_pages(site: Site, settings: SourceSettings) -> list[AuditFinding]:
+    """Pages that were gone are tried too: a doorway page often shows to search engines alone."""
+    may_differ = site.judged | np.isin(np.arange(len(site)), _gone(site))
+    rows = [
+        row
+        for row in np.flatnonzero(may_differ).tolist()
+        if site.names[row].was_fetched and has_scheme(site.names[row].id)
+    ]
+    if not rows:
+        raise OutliersError("--cloaking fetches pages again, and none of these was fetched")
+    findings: dict[int, AuditFinding] = {}
+    refused = dict.fromkeys((visitor.name for visitor in _VISITORS), 0)
+    with Fetcher(replace(settings.fetching, cache=None)) as fetcher:
+        for chunk in _chunks(rows):
+            urls = [site.names[row].id for row in chunk]
+            usual = _versions(fetcher, urls, {})
+            for visitor in _VISITORS:
+                special = _versions(fetcher, urls, visitor.headers)
+                for row, url, before, after in zip(chunk, urls, usual, special, strict=True):
+                    refused[visitor.name] += before.is_read and not after.is_read
+                    if row in findings or not difference([before], [after]):
+                        continue
+                    # A second look at each tells cloaking from what changes with every request.
+                    [direct] = _versions(fetcher, [url], _DIRECT.get(visitor.name, {}))
+                    [again] = _versions(fetcher, [url], visitor.headers)
+                    if extra := difference([before, direct], [after, again]):
+                        findings[row] = cloaked(url, site.path_of(row), visitor.name, extra)
+    for name, count in refused.items():
+        if count:
+            settings.remark(f"{counted(count, 'page')} could not be read as {name} would.")
+    return list(findings.values())
+
+
+def _gone(site: Site) -> list[int]:
+    return [row for row, one in site.problems.items() if one.kind == "gone"]
+
+
+def _versions(fetcher: Fetcher, urls: Sequence[str], headers: dict[str, str]) -> list[Version]:
+    replies = fetcher.fetch_all(Request(url, headers=headers) for url in urls)
+    return [version_of(document_of(Item(reply.url, reply), None)) for reply in replies]
+
+
+def _chunks(rows: Iterable[int]) -> Iterator[list[int]]:
+    waiting = iter(rows)
+    return iter(lambda: list(islice(waiting, _PAGES_AT_ONCE)), [])

@@ -1,0 +1,1 @@
+"""An audit for a terminal, a program, a chat and a browser."""
