@@ -55,6 +55,10 @@ class Suspect(NamedTuple):
         """The text, or a link's anchor."""
         return self.text.partition("\n")[0]
 
+    @property
+    def url(self) -> str:
+        return self.text.partition("\n")[2]
+
 
 def find_suspects(baseline: Baseline, weights: Weights) -> dict[int, list[Suspect]]:
     """Return each page's suspects, in reading order."""

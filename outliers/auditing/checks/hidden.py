@@ -56,7 +56,8 @@ def _finding(
     whole = [one for one in suspects if one.place == Place.HIDDEN_PART]
     prose = " ".join(one.text for one in (whole if set(whole) & set(faults) else blocks or whole))
     is_only_links = len(prose) <= sum(len(link.wording) + 3 for link in links)
-    text = " ".join(filter(None, ["" if is_only_links else prose, links_text(links)]))
+    urls = ", ".join(dict.fromkeys(link.url for link in links))
+    text = links_text(links) if is_only_links else " → ".join(filter(None, [prose, urls]))
     subject = f"Text with links to {listed(hosts_of(links), 3)}" if links else "Text"
     fits = fault.verdict.score < -_FURTIVE_ALLOWANCE
     claim = "serves no reader" if fits else why(fault.verdict, "does not fit the page")

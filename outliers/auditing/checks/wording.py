@@ -29,8 +29,7 @@ def group_of(suspect: Suspect, what: str) -> str | None:
 
 
 def hosts_of(links: Sequence[Suspect]) -> list[str]:
-    urls = (link.text.partition("\n")[2] for link in links)
-    return list(dict.fromkeys(host_in(link_key("", url) or "") for url in urls))
+    return list(dict.fromkeys(host_in(link_key("", link.url) or "") for link in links))
 
 
 def links_text(links: Sequence[Suspect]) -> str:
