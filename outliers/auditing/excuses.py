@@ -8,10 +8,10 @@ from outliers.auditing.site import Site
 
 _MIN_LINKED_SHARE = 0.5
 _SITE_PAGE = re.compile(
-    r"(?<![a-z])(?:contact\w*|about|team|staff|people|privacy|cookies?|terms|legal|licen[cs]e|copyright"
-    r"|imprint|disclaimer|accessibility|credits|acknowledg\w+|authors|jobs|careers|donate|shipping"
-    r"|returns|refunds?|conduct|kontakt|impressum|datenschutz\w*|agb|mentions|confidentialit\w+"
-    r"|privacidad\w*|aviso)(?![a-z])"
+    r"(?<![a-z])(?:contact\w*|about|team|staff|people|privacy|cookies?|terms|legal|licen[cs]e"
+    r"|copyright|imprint|disclaimer|accessibility|credits|acknowledg\w+|authors|contributors|jobs"
+    r"|careers|donate|shipping|returns|refunds?|conduct|kontakt|impressum|datenschutz\w*|agb"
+    r"|mentions|confidentialit\w+|privacidad\w*|aviso)(?![a-z])"
 )
 
 

@@ -77,7 +77,8 @@ def _is_promise(block: str) -> bool:
 
 def quotes_template_code(markup: Markup) -> bool:
     """A page with such code in its samples is about templates."""
-    return _TEMPLATE_CODE.search(markup.code or "") is not None
+    code = markup.code or ""
+    return "{{" in code or _TEMPLATE_CODE.search(code) is not None
 
 
 def _filler_in(blocks: tuple[str, ...], markup: Markup) -> str | None:
