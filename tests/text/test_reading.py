@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from outliers import Document, OutliersError
-from outliers.jobs.scraping import html_of
+from outliers.jobs.scraped_site import html_of
 from outliers.text.content import Body
 from outliers.text.document import document_from
 from outliers.text.formats.hyphens import without_line_end_hyphens
