@@ -1,7 +1,5 @@
 """The terms of a query and of its results, counted over one vocabulary."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,96 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from outliers.filtering.hits import Passage
+from outliers.filtering.vocabulary import QueryVocabulary, without_operators, words_of
 from outliers.text.words.analyzer import Analyzer
-from outliers.text.words.splitting import is_unspaced, split_words
 from outliers.text.words.terms import row_sums, with_values
 from outliers.text.words.vectors import has_vectors, stem_vectors, unit
 
-_RAREST = 2e-6
-"""The frequency taken for a word that general language does not list."""
-
 _TITLE_WEIGHT = 2
-_NUMBER_FREQUENCY = 2e-4
-_STOP_WORD_FREQUENCY = 2e-3
-_SHORTEST_COMPOUND_PART = 4
-_NUMBER = re.compile(r"\d{1,12}")
-_LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
-# Instructions to the engine: site:example.org, -word, and SearXNG's !engine and :language.
-# Of intitle:word, the word is still wanted.
-_OPERATOR = re.compile(
-    r"(?<!\S)(?:(?:site|filetype|ext|inurl|lang|before|after):\S+|-\"[^\"]*\"|[-!:]!?[^\W\d]\S*"
-    r"|(?:all)?in(?:title|text|body):)"
-)
-_LETTER_AS_NAME = re.compile(r"(?<![\w'’.])[b-hj-z](?![\w'’]|\.\w)", re.IGNORECASE)
-
-
-class QueryVocabulary:
-    """Reads texts as the query needs: what it asks for is never a stop word or half a compound."""
-
-    def __init__(self, query: str, analyzer: Analyzer) -> None:
-        self.analyzer = analyzer
-        self.stems: dict[str, str] = {}
-        """Each term's stem, which may have accents that the term has lost."""
-        query = _OPERATOR.sub(" ", query).strip() or query
-        words = split_words(query)
-        self._spared = set(words)
-        if any(analyzer.stems(words)):  # The C of "vitamin C" still counts.
-            letters = _LETTER_AS_NAME.findall(query) if analyzer.language == "en" else []
-            self._spared = {letter.lower() for letter in letters}
-        self.asked: dict[str, str] = {}
-        """The query's terms, each with the user's spelling."""
-        typed = {word.lower(): word for word in re.findall(r"\w+", query)}
-        words = _words(query)
-        for term, word in zip(self.terms(words), words, strict=True):
-            if term:
-                self.asked.setdefault(term, typed.get(word, word))
-        self._parts = {term for term in self.asked if self._may_be_part(term)}
-
-    def terms(self, words: Sequence[str]) -> list[str]:
-        """Return a term for each word, and an empty string for a stop word."""
-        return [
-            word if word.isdigit() else self._term(stem or word * (word in self._spared))
-            for stem, word in zip(self.analyzer.stems(words), words, strict=True)
-        ]
-
-    def parts(self, term: str) -> list[str]:
-        """Return the query's terms with which a longer term starts or ends."""
-        return sorted(self._parts.intersection(_ends(term))) if self._parts else []
-
-    def frequencies(self, terms: Sequence[str]) -> np.ndarray:
-        """Return each term's share of general language."""
-        general = self.analyzer.general_frequencies()
-        spared = dict.fromkeys(self._spared, _STOP_WORD_FREQUENCY)
-        shares = [
-            general.get(self.stems.get(term, term))
-            or (_NUMBER_FREQUENCY if term.isdigit() else spared.get(term, _RAREST))
-            for term in terms
-        ]
-        return np.maximum(shares, _RAREST)
-
-    def _term(self, stem: str) -> str:
-        if stem.isascii():
-            return stem
-        bare = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", stem))
-        term = unicodedata.normalize("NFC", bare)
-        self.stems.setdefault(term, stem)
-        return term
-
-    def _may_be_part(self, term: str) -> bool:
-        """English writes its compounds apart. Other languages join them, or pile up endings."""
-        if is_unspaced(term):
-            return len(term) == 1
-        shortest = 2 if "가" <= term[0] <= "힣" else _SHORTEST_COMPOUND_PART
-        return self.analyzer.language != "en" and term.isalpha() and len(term) >= shortest
-
-
-def _words(text: str) -> list[str]:
-    return split_words(text) + _NUMBER.findall(text)
-
-
-def _ends(term: str) -> list[str]:
-    """Return every way that a term starts or ends, but for the whole."""
-    return [end for cut in range(1, len(term)) for end in (term[:cut], term[cut:])]
 
 
 class Tokens(NamedTuple):
@@ -186,7 +100,7 @@ class Bags:
 
 
 def count_bags(passages: Sequence[Passage], query: str, analyzer: Analyzer) -> Bags:
-    vocabulary = QueryVocabulary(query, analyzer)
+    vocabulary = QueryVocabulary(without_operators(query, passages), analyzer)
     columns = {term: column for column, term in enumerate(vocabulary.asked)}
     tokens, uses, rows = _read(passages, vocabulary, columns)
     shape = len(tokens.starts) - 1, len(columns)
@@ -216,7 +130,9 @@ def _read(
     places: dict[str, int] = defaultdict(lambda: len(places))
     # In sorted order, so that no sum depends on the order of the input.
     numbered = {
-        passage: [np.fromiter(map(places.__getitem__, _words(part)), np.int32) for part in passage]
+        passage: [
+            np.fromiter(map(places.__getitem__, words_of(part)), np.int32) for part in passage
+        ]
         for passage in sorted(set(passages))
     }
     terms = vocabulary.terms(list(places))

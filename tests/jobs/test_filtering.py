@@ -248,3 +248,18 @@ def test_text_column_names_a_field_of_dicts_or_of_a_reply():
     assert kept({"results": rows}, query=QUESTION, text_column="answer") == {0}
     with pytest.raises(OutliersError, match="no result has a field 'body'"):
         filter_results(rows, query=QUESTION, text_column="body")
+
+
+@pytest.mark.parametrize(("query", "index"), [("C++", 0), ("c#", 1), ("F#", 2)])
+def test_a_name_keeps_its_signs(query, index):
+    texts = ["Templates in C++17.", "Generics in C#.", "F# has records.", "Oranges hold vitamin C."]
+    hits = filter_results(texts, query=query)
+    assert [hit.index for hit in hits if hit.keep] == [index]
+    assert hits[0].reason == f"has “{query}”"
+
+
+def test_a_commands_option_is_asked_for_and_an_excluded_word_is_not():
+    texts = ["rm removes a file.", "rm -rf deletes a folder.", "ls lists a folder."]
+    best = filter_results(texts, query="rm -rf")[0]
+    assert best.index == 1 and "“rf”" in best.reason
+    assert filter_results(texts, query="rm -folder") == filter_results(texts, query="rm")
