@@ -11,15 +11,11 @@ from outliers.filtering.judging import judge, kept_of
 from outliers.filtering.scorer import QueryScorer, call_scorer
 from outliers.jobs.dictionary import Dictionary
 from outliers.jobs.ranking import Inputs, load_domain, rank_documents
-from outliers.phrases import listed
 from outliers.ranking.dictionary.contents import typed_contents
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Domain
-from outliers.sources.frames import frame_of
-from outliers.sources.search.engines import is_complaint, is_reply, read_reply
-from outliers.sources.search.entries import Search, entry_of, field_key, field_names
-from outliers.sources.search.unknown_replies import refuse_unknown_reply
-from outliers.sources.settings import Columns
+from outliers.sources.search.entries import Search
+from outliers.sources.search.in_memory import as_search
 from outliers.text.document import Document
 from outliers.text.formats.terminal_codes import without_terminal_codes
 from outliers.text.words.splitting import split_words
@@ -29,7 +25,7 @@ MAX_QUERY_LENGTH = 10_000
 
 
 def filter_results(
-    results: Iterable[str | Mapping[str, Any] | Document] | Mapping[str, Any],
+    results: Iterable[str | Mapping[str, Any] | Document] | Any,
     *,
     query: str | None = None,
     dictionary: Dictionary | PathLike | None = None,
@@ -45,10 +41,11 @@ def filter_results(
 ) -> list[Hit]:
     """Judge search results by the query and by each other. Return a `Hit` for each, best first.
 
-    `results` holds strings, documents, or dicts with url, title and content; or it is an engine's
-    whole reply, whose own query then serves. A `dictionary` or examples in `like` may stand beside
-    the query or replace it. `top` keeps the best N, and `threshold` those of at least that
-    relevance. Nothing is fetched.
+    `results` holds strings, or dicts or objects with url, title and content. It may also be a frame
+    or a dataset with a `text_column`, or an engine's whole reply. Without `query`, the reply's own
+    serves. A `dictionary` or examples in `like` may stand beside the query or replace it; with none
+    of these, a column `query` is read. `top` keeps the best N, and `threshold` those of at least
+    that relevance. Nothing is fetched.
 
     `scorer(query, texts)` returns a number for each text, higher for a better one, as a
     cross-encoder does. It sets the order, and the filter adds the cut-off and the reasons.
@@ -67,35 +64,9 @@ def filter_results(
         raise OutliersError(f"the scorer is {type(scorer).__name__}, not a function(query, texts)")
     if scorer is not None and method != RankOptions.method:
         raise OutliersError(f"a scorer takes the place of the method {method}; give one of them")
-    search = _as_search(results, text_column)
-    if query is not None:
-        search = replace(search, query=query)
+    has_domain = dictionary is not None or like is not None
+    search = as_search(results, query, text_column, has_domain=has_domain)
     return filter_search(search, load_domain(dictionary, like, options), options, scorer)
-
-
-def _as_search(results: Any, text_column: str | None) -> Search:
-    if (frame := frame_of(results)) is not None:
-        column = frame.find(text_column) if text_column and not frame.is_series else None
-        results, text_column = frame.rows(column), column and str(column)
-    elif hasattr(results, "columns"):  # Iterating would give the column names.
-        raise OutliersError(f"got a {type(results).__name__}; pass its rows as dicts")
-    columns = Columns(text=text_column)
-    results = getattr(results, "body", results)  # Elasticsearch's client wraps the reply.
-    if is_reply(results) or is_complaint(results):
-        return read_reply(results, columns, "the reply")[0]
-    refuse_unknown_reply(results, "the dict")
-    if isinstance(results, str | bytes | Mapping) or not isinstance(results, Iterable):
-        raise OutliersError("results must be a list of results, or a search engine's parsed reply")
-    entries = [entry_of(given, place, columns) for place, given in enumerate(results, 1)]
-    if entries and is_reply(entries[0].given):
-        raise OutliersError("result 1 is a whole reply; pass one reply, or one list of results")
-    if not columns.text:
-        for place, entry in enumerate(entries, 1):
-            refuse_unknown_reply(entry.given, f"result {place}")
-    elif entries and not any(field_key(columns.text) in field_names(e.given) for e in entries):
-        known = listed(sorted(field_names(entries[0].given)), 12) or "none"
-        raise OutliersError(f"no result has a field {columns.text!r}; the first one has {known}")
-    return Search("", "", tuple(entries))
 
 
 def filter_search(

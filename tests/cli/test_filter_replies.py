@@ -74,6 +74,11 @@ def test_an_inner_description_does_not_hide_the_text(cli):
         (json.dumps({"groups": [{"docs": RESULTS}]}), "be `groups[0].docs`"),
         (json.dumps({"status": "error", "msg": "The cat is out"}), "keys are status and msg"),
         (json.dumps({"found": ["A cat", "A dog"]}), "its keys are found"),
+        (json.dumps({"title": "Cats", "entries": [{"title": "A cat"}]}), "be `entries`"),
+        (json.dumps({"name": "Cats", "found": ["A cat hunts at night."]}), "be `found`"),
+        (json.dumps({"id": 7, "query": "cat", "summary": "Cats", "list": RESULTS}), "be `list`"),
+        (json.dumps({"documents": [["A cat", "A dog"]]}), "give only one query's list"),
+        ('{"results": [{"title": "A ca', "not valid JSON (Unterminated string)"),
         (lines([{"data": RESULTS}] * 2), "item 1 is a reply of an unknown shape"),
     ],
 )
@@ -84,6 +89,8 @@ def test_an_unknown_reply_is_refused(cli, text, message):
 
 def test_one_result_is_no_reply(cli):
     row = RESULTS[1] | {"sitelinks": RESULTS[:2]}
+    assert cli("filter", "-", "--query", "cat", stdin=json.dumps(row)).json["keep"]
+    row = {"content": "A big cat", "authors": [{"name": "Ada"}], "tags": ["big cats"]}
     assert cli("filter", "-", "--query", "cat", stdin=json.dumps(row)).json["keep"]
     Path("one.jsonl").write_text(lines([{"blurb": "A big cat"}]))
     assert cli("filter", "one.jsonl", "--query", "cat").json["keep"]

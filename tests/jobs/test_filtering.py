@@ -263,3 +263,22 @@ def test_a_commands_option_is_asked_for_and_an_excluded_word_is_not():
     best = filter_results(texts, query="rm -rf")[0]
     assert best.index == 1 and "“rf”" in best.reason
     assert filter_results(texts, query="rm -folder") == filter_results(texts, query="rm")
+
+
+def test_objects_are_read_by_their_attributes():
+    texts = [*SOUPS, *PASSWORDS]
+    expected = filter_results(texts, query=QUESTION)
+    documents = [SimpleNamespace(page_content=text, metadata={}) for text in texts]
+    assert filter_results(documents, query=QUESTION) == expected
+    chunks = [SimpleNamespace(chunk=text) for text in texts]
+    assert filter_results(chunks, query=QUESTION, text_column="chunk") == expected
+    with pytest.raises(OutliersError, match="no scores or ids beside them"):
+        filter_results([(document, 0.5) for document in documents], query=QUESTION)
+
+
+def test_rows_may_name_their_query_as_they_do_in_a_file():
+    rows = [{"Query": QUESTION, "text": text} for text in [*SOUPS, *PASSWORDS]]
+    assert filter_results(rows) == filter_results(rows, query=QUESTION)
+    with pytest.raises(OutliersError, match="of 2 queries"):
+        filter_results([*rows, {"query": "soup", "text": SOUPS[0]}])
+    assert filter_results(rows, like=SOUPS)[0].index < len(SOUPS)

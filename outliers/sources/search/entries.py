@@ -77,10 +77,10 @@ def entry_of(given: Any, place: int, columns: Columns, fields: Any = None) -> Se
     if given is None or (isinstance(given, float) and math.isnan(given)):
         return SearchResult(str(place), "", "", "", given)
     if not isinstance(given, Mapping):
-        raise OutliersError(
-            f"result {place} is {type(given).__name__}; give strings, or objects with "
-            "url, title and content"
-        )
+        advice = "strings, or objects with url, title and content"
+        if isinstance(given, list | tuple):
+            advice = "only one query's list of results, with no scores or ids beside them"
+        raise OutliersError(f"result {place} is {type(given).__name__}; give {advice}")
     cells = _Cells(given if fields is None else fields)
     url = cells.first(columns.url, URL_NAMES) or next(filter(_is_url, cells.texts.values()), "")
     title = cells.first(None, TITLE_NAMES)

@@ -118,4 +118,6 @@ def _row(number: int, value: Any) -> Row:
 def _describe(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "the JSON is nested too deeply"
-    return f"not valid JSON ({getattr(error, 'msg', error)})"
+    # Some of json's messages end in "at" or "starting at", and leave the place to another field.
+    cause = str(getattr(error, "msg", error)).removesuffix(" at").removesuffix(" starting")
+    return f"not valid JSON ({cause})"
