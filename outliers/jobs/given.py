@@ -12,7 +12,7 @@ from outliers.ranking.findings import Ranking
 from outliers.ranking.notebooks import PREVIEW_LENGTH, SHOWN_ROWS, InputRows
 from outliers.runtime.local_batches import as_documents
 from outliers.sources.frame_documents import FrameDocuments, with_column
-from outliers.sources.frames import frame_of
+from outliers.sources.frames import Frame, frame_of
 from outliers.sources.tables.rows import cell_text, find_column
 from outliers.text.document import Document
 
@@ -37,6 +37,8 @@ class Given:
                 frame.find(embeddings)
             self.frame_documents = FrameDocuments(frame, text_column, self.embedding_column)
             self.documents = self.frame_documents
+            _require_same_order(frame, by, "labels")
+            _require_same_order(frame, embeddings, "embeddings")
         elif text_column is not None:
             raise OutliersError(
                 f"text_column goes with a frame or a dataset, not a {type(data).__name__}; "
@@ -72,6 +74,19 @@ class Given:
         previews = (shortened(cell_text(text), PREVIEW_LENGTH) for text in texts)
         rows = replace(rows, previews=dict(zip(shown, previews, strict=False)))
         return replace(ranking, remarks=remarks, _input_rows=rows)
+
+
+def _require_same_order(frame: Frame, column: Any, noun: str) -> None:
+    """pandas would pair such rows by their index, and a list by position. Either may be meant."""
+    if frame.index is None or (other := frame_of(column)) is None or other.index is None:
+        return
+    if len(other) != len(frame) or other.index.equals(frame.index):
+        return
+    if set(other.index) == set(frame.index):
+        raise OutliersError(
+            f"the {noun} have the frame's index in another order; pair them by index with "
+            ".loc[frame.index], or by position with .to_numpy()"
+        )
 
 
 def _embedding_rows(embeddings: Any) -> Any:

@@ -36,7 +36,7 @@ def labels_of(pages: Sequence[Page], by: str) -> list[Label]:
 
     cells = [cell_of(page.fields or {}, by) for page in pages]
     if any(cell is not _ABSENT for cell in cells):
-        return [_NO_LABEL if cell is _ABSENT else _label(cell) for cell in cells]
+        return _spelled_alike([_NO_LABEL if cell is _ABSENT else _label(cell) for cell in cells])
     if folded(by) == SECTION and any(sections := _sections(pages)):
         return [Label(section, section or None) for section in sections]
     columns = dict.fromkeys(str(name) for page in pages for name in page.fields or ())
@@ -54,6 +54,15 @@ def _label(cell: Any) -> Label:
         return Label(", ".join(sorted(set(filter(None, map(cell_text, cell))))), cell)
     name = cell_text(cell)
     return Label(name, name if isinstance(cell, str) else cell)
+
+
+def _spelled_alike(labels: list[Label]) -> list[Label]:
+    """Labels that differ only in case or spacing are one, under their commonest spelling."""
+    uses = Counter(label.name for label in labels)
+    keys = {name: " ".join(name.casefold().split()) for name in uses}
+    named = {label.name: label for label in labels}
+    commonest = {keys[name]: named[name] for name in sorted(uses, key=lambda one: (uses[one], one))}
+    return [commonest[keys[label.name]] for label in labels]
 
 
 def _sections(pages: Sequence[Page]) -> list[str]:

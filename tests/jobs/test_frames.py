@@ -213,3 +213,12 @@ def test_the_command_reads_a_column_of_embeddings_and_does_not_print_it(cli, nam
     first = json.loads(outcome.out)["documents"][0]
     assert first["id"] in ("1", "2") and "vector" not in first
     assert first["score"] == pytest.approx(rank(ALIKE, embeddings=embeddings())[0].score, abs=0.01)
+
+
+@pytest.mark.parametrize("keyword", ["by", "embeddings"])
+def test_a_series_in_another_order_is_not_paired_with_the_wrong_rows(keyword):
+    frame = pd.DataFrame({"text": ALIKE, "by": ["a", "b"] * 20, "embeddings": [[1.0, 2.0]] * 40})
+    with pytest.raises(OutliersError, match="index in another order"):
+        rank(frame[::-1], **{keyword: frame[keyword]})
+    assert len(rank(frame[::-1], **{keyword: frame[keyword][::-1]})) == 40
+    assert len(rank(frame.set_axis(range(1, 41)), **{keyword: frame[keyword]})) == 40

@@ -207,3 +207,11 @@ def test_the_rate_of_wrong_labels_is_recovered(rate):
     scores = np.stack([3 * np.eye(4)[truths] + draw.normal(size=(4000, 4)), np.zeros((4000, 4))])
     noise = LabelNoise.fit(scores, np.ones(2), given, np.full(4, 0.25))
     assert noise.rate == pytest.approx(rate, rel=0.25)
+
+
+def test_labels_that_differ_in_case_are_one_group():
+    typed = filed("cooking", "Cooking ", 3, seed=2) + filed("finance", "FINANCE", 2, seed=2)
+    ranking = rank(corpus() + typed + filed("cooking", "Finance"), by="label")
+    assert {one.id: one.suggested for one in ranking.flagged} == {"cooking-1-0": "cooking"}
+    assert ranking.remarks == ("Compared 3 groups.",)
+    assert ranking[0].fields["label"] == "Finance"
