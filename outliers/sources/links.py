@@ -32,6 +32,8 @@ class LinkedPage:
     canonical: str | None = None
     pieces: list[str] = field(default_factory=list)
     """The text, as its tags part it."""
+    images: list[str] = field(default_factory=list)
+    """Their addresses as written, without a query, which in a counter differs at each load."""
 
     def links(self, *, obey_nofollow: bool = True) -> list[str]:
         return [url for url, nofollow in self.targets.items() if not (nofollow and obey_nofollow)]
@@ -74,7 +76,10 @@ def _read(html: str, url: str, headers: Headers, routes: bool, with_text: bool) 
         if target and (link := _absolute(url, target)):
             link += route_of(_ROUTE_ANCHOR.sub(r"\1", target) if has_anchors else target) * routes
             targets[link] = is_closed or (nofollow and targets.get(link, True))
-    return LinkedPage(targets, _canonical(tree, headers, url), _pieces(tree) if with_text else [])
+    canonical = _canonical(tree, headers, url)
+    if not with_text:
+        return LinkedPage(targets, canonical)
+    return LinkedPage(targets, canonical, _pieces(tree), _images(tree))
 
 
 def _says_nofollow(directives: str) -> bool:
@@ -113,6 +118,11 @@ def _pieces(tree: LexborHTMLParser) -> list[str]:
     tree.strip_tags(["script", "style", "template"])
     text = tree.root.text(separator="\0", strip=True) if tree.root else ""
     return list(filter(None, text.split("\0")))
+
+
+def _images(tree: LexborHTMLParser) -> list[str]:
+    sources = (node.attrs.get("data-src") or node.attrs.get("src") for node in tree.css("img"))
+    return [one.partition("?")[0] for one in sources if one and not one.startswith("data:")]
 
 
 def _absolute(base: str, target: str) -> str | None:

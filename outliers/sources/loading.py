@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
 from outliers.errors import OutliersError
 from outliers.files import PathLike
 from outliers.sources.http import Fetcher, FetchSettings, Reply
+from outliers.sources.http.addresses import host_of, normal_url
+from outliers.sources.http.cookies import any_for_site
 from outliers.sources.http.messages import Render
 from outliers.sources.items import Item, document_of, request_of, with_unique_ids
 from outliers.sources.opening import Source
@@ -49,13 +52,8 @@ class Documents:
         several = self.has_several_files
         taken: set[str] = set()
         for source in self.sources:
-            crawled = self.settings.crawl and source.kind == "url"
-            if self.settings.scope != Scope() and not (crawled or source.may_be_sitemap):
-                self.settings.remark(
-                    f"--include and --exclude apply to crawls and sitemaps, not to {source.name}"
-                )
-            if self.settings.fetching.render and source.kind in ("folder", "document", "warc"):
-                self.settings.remark(f"--render applies to fetched pages, not to {source.name}")
+            for remark in self._idle_options(source):
+                self.settings.remark(remark)
             is_empty = True
             for name, items in source.parts(self.settings, fetcher):
                 if first := next(items, None):
@@ -66,6 +64,19 @@ class Documents:
             if is_empty:
                 within = " within --include and --exclude" * (self.settings.scope != Scope())
                 self.settings.remark(f"found no documents in {source.name}{within}")
+
+    def _idle_options(self, source: Source) -> Iterator[str]:
+        """Name the options that were given and do nothing for this source."""
+        settings, fetching = self.settings, self.settings.fetching
+        crawled = settings.crawl and source.kind == "url"
+        if settings.scope != Scope() and not (crawled or source.may_be_sitemap):
+            yield f"--include and --exclude apply to crawls and sitemaps, not to {source.name}"
+        if fetching.render and source.kind in ("folder", "document", "warc"):
+            yield f"--render applies to fetched pages, not to {source.name}"
+        if fetching.cookies and source.kind == "url":
+            with suppress(ValueError):  # A bad URL fails with its own reason.
+                if not any_for_site(fetching.cookies, url := normal_url(source.name)):
+                    yield f"--cookies holds none for {host_of(url)}; export them from that site"
 
     @property
     def has_several_files(self) -> bool:

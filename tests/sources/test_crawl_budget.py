@@ -1,6 +1,7 @@
 """A crawl spends its pages on distinct content, and says what it left."""
 
 import random
+import re
 import secrets
 from calendar import month_name
 from itertools import product
@@ -8,8 +9,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
+from outliers.sources.crawling import final_address, links_within, site_of
 from outliers.sources.crawling.patterns import MAX_COPIES_IN_A_ROW, MAX_PROBES, patterns_of
-from outliers.sources.http import FetchSettings
+from outliers.sources.http import Fetcher, FetchSettings, Request
 from outliers.sources.http.cookies import Cookie
 from outliers.sources.links import links_in
 from outliers.sources.loading import Documents
@@ -168,6 +170,97 @@ def test_a_session_id_of_any_name_is_learned_and_a_real_token_is_kept(serve):
     assert crawled(site)[0] == ["/", *paths]
     assert len(asked(site)) == 2 + len(paths)
     assert crawled(site, fetching={"offline": True})[0] == ["/", *paths]
+
+
+@pytest.mark.parametrize("form", ["/t/{0}?v={1}", "/{1:032x}/t/{0}", "/t/{0}?sid={2}"])
+def test_a_session_id_that_is_short_or_in_the_path_or_new_in_each_link(serve, form):
+    visits = iter(range(10_000, 20_000))
+
+    def page(handler):
+        visit, found = next(visits), re.search(r"/t/(\d+)", handler.path)
+        number = int(found[1]) if found else 0
+        near = [one for one in (1, 1, 1, 2, *range(3 * number + 1, 3 * number + 4)) if one <= 60]
+        return article(
+            number, *(form.format(one, visit, "1" + secrets.token_hex()) for one in near)
+        )
+
+    found, remarks = crawled(serve(AnyPath({"*": page})), max_pages=100)
+    assert {path.rpartition("/")[2].partition("?")[0] for path in found[1:]} == {
+        str(number) for number in range(1, 61)
+    }
+    assert len(found) < 70 or "sid" in form
+    assert ("dropped v=" in remarks) == ("v=" in form)
+
+
+@pytest.mark.parametrize("name", ["sid", "session_id"])
+def test_ids_of_pages_that_look_like_session_ids_are_kept(serve, name):
+    paths = [f"/talk?{name}={number:032x}" for number in range(5)]
+    site = serve({path: article(path) for path in paths} | {"/": article("home", *paths)})
+    assert crawled(site) == (["/", *paths], "")
+    with Fetcher(FetchSettings()) as fetcher:  # As a watched site reads them.
+        home, talk = (fetcher.fetch(Request(site.url(path))) for path in ("/", paths[0]))
+    assert list(links_within(site_of(site.url()), home, True)) == list(map(site.url, paths))
+    assert final_address(talk) == site.url(paths[0])
+
+
+def test_a_featured_item_that_changes_is_no_session_id(serve):
+    featured = iter(range(10_000_000, 20_000_000))
+    plain = [f"/about/{letter}" for letter in "abcdef"]
+
+    def home(_):
+        number = next(featured)
+        return article("home", *plain, f"/item?id={number}", f"/reviews?id={number}")
+
+    found, _ = crawled(serve(AnyPath({"/": home, "*": lambda handler: article(handler.path)})))
+    assert "/item?id=10000000" in found
+
+
+@pytest.mark.parametrize("form", ["/?{}", "/shop/{}"])
+def test_filters_with_counts_of_their_own_do_not_starve_the_articles(serve, form):
+    def listing(handler):
+        chosen = dict(re.findall(r"(\w+)=(\d+)", handler.path))
+        more = (chosen | {name: 40 + step} for name in FACETS for step in range(4))
+        queries = (
+            urlencode(one) if "?" in form else urlencode(one).replace("&", "/") for one in more
+        )
+        count = f"<p>{random.Random(handler.path).randrange(9_000):,} results for {handler.path}"
+        return links(*map(form.format, queries)) + count + article("listing", POSTS[0])
+
+    found, remarks = crawled(serve(AnyPath(blog() | {"/": listing, "*": listing})), max_pages=100)
+    assert set(POSTS) <= set(found)
+    assert "?" not in form or ("put off" in remarks and "stops at" not in remarks)
+
+
+def test_pages_that_differ_only_in_their_pictures_are_all_fetched(serve):
+    paths = [f"/show?album=a&photo={number}" for number in range(30)]
+    pages = {path: f'<img src="/{i}.jpg">' + article("same") for i, path in enumerate(paths)}
+    assert crawled(serve(pages | {"/": article("home", *paths)})) == (["/", *paths], "")
+
+
+def test_the_first_link_to_a_path_is_not_put_off_for_its_query(serve):
+    paths = [f"/door/{number}?from=home" for number in range(40)]
+    pages = {path: article(path if i == 20 else "door") for i, path in enumerate(paths)}
+    assert crawled(serve(pages | {"/": article("home", *paths)})) == (["/", *paths], "")
+
+
+@pytest.mark.parametrize(
+    ("form", "target"), [("/p?id={}", "/p?id=2"), ("/p?item={}", "/p"), ("/p/{}", "/p/3")]
+)
+def test_a_wrong_canonical_loses_no_page_that_differs_by_little(serve, form, target):
+    paths = [form.format(number) for number in range(2, 22)]
+    pages = {
+        path: canonical(target) + f"<h1>{prose(path, 2)}</h1>" + article("template")
+        for path in (target, *paths)
+    }
+    assert set(paths) <= set(crawled(serve(pages | {"/": article("home", *paths)}))[0])
+
+
+@pytest.mark.parametrize("domain", ["127.0.0.1", "other.test"])
+def test_cookies_for_another_site_are_remarked(serve, domain):
+    _, remarks = crawled(
+        serve({"/": article("a")}), fetching={"cookies": (Cookie("a", "b", domain),)}
+    )
+    assert ("--cookies holds none for 127.0.0.1" in remarks) == (domain == "other.test")
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,8 @@ def test_a_start_page_that_moved_takes_the_crawl_along(serve, site):
         ("/t;jsessionid=A1?id=3", "/t?id=3"),
         ("/t?gclid=x&fbclid=y#/route?utm_x=1", "/t#/route?utm_x=1"),
         ("/t?s=internationalisationofthings", "/t?s=internationalisationofthings"),
+        ("/talk?session_id=12", "/talk?session_id=12"),
+        ("/t?session_id=a81kd02jf7", "/t"),
         ("/story?sid=12", "/story?sid=12"),
     ],
 )

@@ -1,6 +1,6 @@
 """The links that a visit to a site's page turns up."""
 
-from outliers.sources.crawling import is_wanted, links_within, site_of, without_tracking
+from outliers.sources.crawling import final_address, is_wanted, links_within, site_of
 from outliers.sources.http import Reply
 from outliers.sources.settings import Scope
 from outliers.store.opening import Store
@@ -12,7 +12,7 @@ def is_alias(store: Store, watch: Watch, page: WatchedPage, reply: Reply) -> boo
     """Whether a link only leads off the site, or to a page that is watched by another name."""
     if page.url == watch.url or page.readings or reply.problem:
         return False
-    final = without_tracking(reply.final_url)
+    final = final_address(reply)
     return site_of(final) != site_of(page.url) or any(
         other.id != page.id and other.depth is not None and other.status != "alias"
         for other in store.pages.leading_to(watch.id, final)

@@ -9,7 +9,7 @@ from outliers.jobs.watch.asking import request_for
 from outliers.jobs.watch.links import current_links, is_alias, save_links
 from outliers.jobs.watch.replies import Errand
 from outliers.jobs.watch.sessions import Sessions, jar_key
-from outliers.sources.crawling import site_of, without_tracking
+from outliers.sources.crawling import final_address, site_of
 from outliers.sources.http import FetchSettings, Reply, Request
 from outliers.sources.http.answers import Answer
 from outliers.sources.http.cookies import Cookies
@@ -108,7 +108,7 @@ class Visitor:
         if reply.postponed:
             store.pages.save(page._replace(due=now + watch.rules.intervals.minimum))
             return
-        if reply.not_modified and without_tracking(reply.final_url) != page.final_url:
+        if reply.not_modified and final_address(reply) != page.final_url:
             # The validators are another address's, so this says nothing. The page stays due.
             store.learned.forget_validators(page.id)
             return
@@ -134,7 +134,7 @@ class Visitor:
     def _observe(self, watch: Watch, page: WatchedPage, reply: Reply, now: float) -> Observation:
         if reply.problem:
             return Observation(problem=reply.problem)
-        if aliases.leads_home(page, without_tracking(reply.final_url)):
+        if aliases.leads_home(page, final_address(reply)):
             return Observation(problem=Problem.named("redirects-home"))
         last = self._store.learned.reading(page.id)
         if last and (reply.not_modified or last.digest == observations.digest_of(reply.body)):
@@ -271,7 +271,7 @@ class Visitor:
             readings=page.readings + available,
             private=not reply.public if available else page.private,
             digest=observation.digest,
-            final_url=without_tracking(reply.final_url) if available else page.final_url,
+            final_url=final_address(reply) if available else page.final_url,
         )
         if page.depth is None:  # This was a last look, to tell a deleted page from a moved one.
             mark, page = None, page._replace(due=None, digest=None)

@@ -16,6 +16,8 @@ class Link:
     may_be_put_off: bool
     is_included: bool = True
     """If not, the page serves only for its links."""
+    goes_last: bool = False
+    """If so, it waits until all else that is known has been fetched."""
 
     @property
     def url(self) -> str:
@@ -26,14 +28,19 @@ class Agenda:
     """First in, first out. Pages that serve only for their links follow, then what was put off."""
 
     def __init__(self) -> None:
+        self._last: list[Link] = []
         self.tallies = Tallies()
         self.put_off: list[Link] = []
         self._included: deque[Link] = deque()
         self._others: deque[Link] = deque()
 
     def add(self, link: Link, *, first: bool = False) -> None:
-        line = self._included if link.is_included else self._others
-        (line.appendleft if first else line.append)(link)
+        if first:
+            self._line_for(link).appendleft(link)
+        elif link.goes_last:
+            self._last.append(link)
+        else:
+            self._line_for(link).append(link)
 
     def take(self) -> Link | None:
         """Return the next link, or None if there is none until more pages have come."""
@@ -48,17 +55,26 @@ class Agenda:
         return None
 
     def resume(self) -> bool:
-        """Bring back the links whose patterns pay again, or else a sample. Say if there are any."""
+        """Bring back links that have waited, and say if there are any."""
+        back, self._last = self._last or self._take_back(), []
+        for link in back:
+            self._line_for(link).append(link)
+        return bool(back)
+
+    def _line_for(self, link: Link) -> deque[Link]:
+        return self._included if link.is_included else self._others
+
+    def _take_back(self) -> list[Link]:
+        """Of what was put off, the links whose patterns pay again, or else a sample."""
         back = [link for link in self.put_off if not self.tallies.is_put_off(link.patterns)]
         if not back:
             back = [link for link in self._samples() if self.tallies.take_probe(link.patterns)]
             for link in back:
                 link.may_be_put_off = False
         urls = {link.url for link in back}
-        waiting, self.put_off = self.put_off, []
-        for link in waiting:
-            (self.add if link.url in urls else self.put_off.append)(link)
-        return bool(back)
+        back = [link for link in self.put_off if link.url in urls]
+        self.put_off = [link for link in self.put_off if link.url not in urls]
+        return back
 
     def _samples(self) -> Iterator[Link]:
         """From the last link of each pattern to its first, since its start is known to repeat."""

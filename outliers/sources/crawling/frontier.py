@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from outliers.sources.crawling.marks import without_tracking
+from outliers.sources.crawling.marks import links_without_tracking
 from outliers.sources.crawling.patterns import sorted_query
 from outliers.sources.http import Reply
 from outliers.sources.http.addresses import site_of
@@ -79,7 +79,8 @@ def links_within(site: str, reply: Reply, obey_nofollow: bool) -> Iterator[str]:
     """Yield a page's links to its site. The page is parsed only if they are asked for."""
     if site_of(reply.final_url) == site:
         links = read_page(reply).links(obey_nofollow=obey_nofollow)
-        yield from dict.fromkeys(without_tracking(link) for link in links if site_of(link) == site)
+        own = [link for link in links if site_of(link) == site]
+        yield from dict.fromkeys(links_without_tracking(own))
 
 
 def is_wanted(url: str, scope: Scope) -> bool:

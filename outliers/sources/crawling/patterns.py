@@ -31,6 +31,8 @@ class Patterns(NamedTuple):
     own: tuple[str, ...]
     """What most likely sets the address apart from those that are known."""
     wider: tuple[str, ...]
+    combines: bool = False
+    """Whether it joins two known addresses, as filters do: `?size=9&colour=red`."""
 
     @property
     def all(self) -> tuple[str, ...]:
@@ -47,6 +49,11 @@ def may_multiply(url: str) -> bool:
     return is_dated(url) or bool(query and not _IDENTITY.fullmatch(query))
 
 
+def names_a_page(pair: str) -> bool:
+    """Whether a parameter looks like `id=7` or `item=12`, and not like `print=1`."""
+    return bool(_IDENTITY.fullmatch(pair) or re.fullmatch(r"[^=]*=(?![01]$)\d+", pair))
+
+
 def sorted_query(url: str) -> str:
     """Give one spelling to addresses that differ only in the order of their parameters."""
     path, mark, query = url.partition("?")
@@ -60,7 +67,7 @@ def patterns_of(url: str, is_known: Callable[[str], bool]) -> Patterns:
     base, _, query = url.partition("?")
     shape = _shape("/" + base.split("/", 3)[3], has_query=bool(query))
     if not query:
-        return Patterns((shape,), ())
+        return Patterns((shape,), (), _combines_segments(base, is_known))
     pairs = query.split("&")
     names = list(dict.fromkeys(map(_name, pairs)))
 
@@ -70,7 +77,20 @@ def patterns_of(url: str, is_known: Callable[[str], bool]) -> Patterns:
 
     added = [name for name in names[:20] if is_known(without(name))]
     own = [f"{shape}?*{name}" for name in added] or [f"{shape}?*{'*'.join(names)}"]
-    return Patterns(tuple(own), (f"{shape}?", *(f"?*{name}" for name in added)))
+    return Patterns(tuple(own), (f"{shape}?", *(f"?*{name}" for name in added)), len(added) > 1)
+
+
+def _combines_segments(url: str, is_known: Callable[[str], bool]) -> bool:
+    """Such as `/shop/red/large`, or `/shop/colour/red/size/9` with two segments to a filter."""
+    slash = "/" * url.endswith("/")
+    parts = url.removesuffix("/").split("/")
+    for width in (1, 2):
+        front, last = parts[: -2 * width], parts[-width:]
+        if len(front) > 3 and all(
+            is_known("/".join(shorter) + slash) for shorter in (parts[:-width], front + last)
+        ):
+            return True
+    return False
 
 
 def _name(pair: str) -> str:

@@ -28,6 +28,7 @@ def about_nofollow(urls: list[str], is_known: Callable[[str], bool]) -> str:
 def _remark(what: str, patterns: Iterable[str]) -> str:
     commonest = Counter(patterns).most_common()
     named = [pattern for pattern, _ in commonest[:MAX_PATTERNS_NAMED]]
-    advice = f"to fetch them, add --follow {shlex.quote(named[0])}"
+    which = "them" if len(named) == 1 else "those of the first"
+    advice = f"to fetch {which}, add --follow {shlex.quote(named[0])}"
     more = f" and {len(commonest) - len(named):,} more" if len(commonest) > len(named) else ""
     return f"the crawl {what}: {', '.join(named)}{more}; {advice}"

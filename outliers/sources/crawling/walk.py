@@ -60,6 +60,7 @@ class Crawl:
         self._home: Reply | None = None
         self._read: set[str] = set()
         self._failed: set[str] = set()
+        self._paths: set[str] = set()
         self._passed_over: dict[str, None] = {}
         self._asked: Counter[bool] = Counter()
         self._variants_left_out = 0
@@ -118,7 +119,7 @@ class Crawl:
             return self._variants.release(link.url, None)[0] + [page] * bool(reply.problem)
         self._read.add(sorted_query(address))
         self._frontier.add_alias(address)
-        news = self._novelty.read(address, linked.pieces)
+        news = self._novelty.read(address, linked, combines=link.patterns.combines)
         ready, left_out = self._variants.release(link.url, news)
         canonical = None if left_out else self._canonical_of(page, linked, address)
         is_copy = canonicals.is_copy(address, canonical, news) if canonical else not news.characters
@@ -127,7 +128,7 @@ class Crawl:
         self._agenda.tallies.finish(link.patterns, is_distinct=leads_on or not is_copy)
         self._variants_left_out += left_out
         if canonical and sorted_query(canonical) not in self._read:
-            self._variants.hold(page, canonical, is_copy=is_copy)
+            self._variants.hold(page, address, canonical, is_copy=is_copy)
         elif canonical and is_copy:
             self._variants_left_out += 1
         else:
@@ -143,9 +144,9 @@ class Crawl:
         def links_of_second_load() -> list[str]:
             # The header gives it an entry of its own in the cache, so that --offline learns too.
             request = replace(page.link.request, headers={"Cache-Control": "no-cache"})
-            return self._own(read_page(self._fetcher.fetch(request)).targets)
+            return [*filter(self._is_on_site, read_page(self._fetcher.fetch(request)).targets)]
 
-        self._marks.learn(self._own(linked.targets), links_of_second_load)
+        self._marks.learn([*filter(self._is_on_site, linked.targets)], links_of_second_load)
         return linked
 
     def _canonical_of(self, page: _Page, linked: LinkedPage, address: str) -> str | None:
@@ -173,9 +174,7 @@ class Crawl:
         leads_on = False
         for url in self._frontier.follow(page.link.url, urls):
             link = self._link(url, page.reply.public, address)
-            # Plain links on distinct pages cannot multiply, and each may be a dead one to report.
-            link.may_be_put_off = (is_copy or may_multiply(url)) and not self._is_forced(url)
-            self._agenda.add(link)
+            self._plan(link, is_on_copy=is_copy)
             is_other_kind = link.patterns.own != page.link.patterns.own
             leads_on |= (
                 is_other_kind
@@ -184,13 +183,26 @@ class Crawl:
             )
         return leads_on
 
+    def _plan(self, link: Link, *, is_on_copy: bool) -> None:
+        url = link.url
+        # Plain links on distinct pages cannot multiply, and each may be a dead one to report.
+        # Nor can the first link to each path, whatever its query.
+        path = url.partition("?")[0]
+        is_known = path != url and (path in self._paths or self._frontier.has_seen(path))
+        self._paths.add(path)
+        is_suspect = is_on_copy or may_multiply(url if is_known else path)
+        link.may_be_put_off = is_suspect and not self._is_forced(url)
+        # Combined filters multiply even if each looks new. Depths, though, rest on the order.
+        may_wait = self._limits.depth is None and not self._is_forced(url)
+        link.goes_last = link.patterns.combines and may_wait
+        self._agenda.add(link)
+
     def _may_follow(self, url: str, is_nofollow: bool) -> bool:
         settings = self._fetcher.settings
         is_logged_in = settings.cookies or "cookie" in map(str.lower, settings.headers)
         logs_out = is_logged_in and _LOG_OUT.search(url.split("/", 3)[3])
-        return not (logs_out or (is_nofollow and not settings.ignore_robots)) or self._is_forced(
-            url
-        )
+        is_barred = logs_out or (is_nofollow and not settings.ignore_robots)
+        return not is_barred or self._is_forced(url)
 
     def _plan_sitemaps(self, home: Reply) -> Iterator[Item]:
         """Plan the pages that no link has led to, and yield the sitemaps that fail."""
@@ -234,6 +246,8 @@ class Crawl:
             url for url in self._passed_over if not frontier.has_seen(url) and frontier.wants(url)
         ]:
             yield remarks.about_nofollow(passed, frontier.has_seen)
+        if names := ", ".join(f"{name}=" for name in sorted(self._marks.names)):
+            yield f"the crawl dropped {names} from links, as a session id that changes at each load"
         if self._variants_left_out:
             count = counted(self._variants_left_out, "copy", "copies")
             yield f"the crawl left out {count} of canonical pages; --follow '*' keeps them"

@@ -153,6 +153,12 @@ def header_for(cookies: Iterable[Cookie], url: str) -> str:
     return "; ".join(pairs)
 
 
+def any_for_site(cookies: Cookies, url: str) -> bool:
+    """Whether any cookie is for a normal URL's host, with or without `www.`."""
+    host = (urlsplit(url).hostname or "").removeprefix("www.")
+    return any(one.is_for(host) or one.is_for(f"www.{host}") for one in cookies)
+
+
 def merged(*headers: str | None) -> str:
     """Join Cookie headers. A name in a later one replaces that name in an earlier one."""
     pairs: list[str] = []
