@@ -17,8 +17,8 @@ from audit_training import training_sites
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from outliers.auditing.baseline import Baseline, Features
-from outliers.auditing.model import BIAS, MIN_TRADE_MASS, WEIGHTS, score
+from outliers.auditing.baseline import Baseline
+from outliers.auditing.model import BIAS, MIN_TRADE_MASS, WEIGHTS, Features, score
 from outliers.auditing.page_evidence import PageEvidence
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Site

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from outliers.auditing.model import Features
 from outliers.auditing.site_words import SiteWords, english_share
 from outliers.ranking.kinds import bundled_kinds
 from outliers.text.words.terms import by_entry, row_sums, with_values
 from outliers.text.words.tokens import tokenize
 from outliers.text.words.vectors import unit
 
-Features = dict[str, np.ndarray]
 SHORT = 3
 """Every share counts this many more words, so that a word or two cannot make it extreme."""
 _SMOOTHING = 0.3

@@ -10,13 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from outliers.auditing.baseline import Features
-
 WEIGHTS = Path(__file__).with_name("weights.json")
 BIAS = "bias"
 MIN_NOTICE_SCORE = -1.5
 MIN_TRADE_MASS = 0.75
 _SHORTFALL_COST = 4.0
+Features = dict[str, np.ndarray]
 Weights = dict[str, dict[str, float]]
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from outliers.auditing.baseline import SHORT, Baseline, Features, values_at
+from outliers.auditing.baseline import SHORT, Baseline, values_at
 from outliers.auditing.excuses import site_pages, translations
 from outliers.auditing.floods import page_groups
+from outliers.auditing.model import Features
 from outliers.auditing.site_words import SiteWords
 from outliers.text.words.language import UNKNOWN
 from outliers.text.words.terms import (

@@ -49,6 +49,7 @@ def score_pages(words: SiteWords, weights: Weights) -> PageScores:
         baseline = Baseline(words, trusted)
         features, trades = evidence.features(baseline)
         spam = _with_neighbours(spam_score(weights["spam_page"], features), evidence)
+        spam = words.excused(spam, trades, np.arange(len(site)))
         stray = np.minimum(score(weights["stray_page"], features), excuse)
         stray = np.minimum(_with_neighbours(stray, evidence), excuse)
         fitting = np.maximum(spam, stray) < _MAX_TRUSTED_SCORE

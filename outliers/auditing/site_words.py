@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from outliers.auditing.model import MIN_NOTICE_SCORE
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Part, Site
 from outliers.ranking.kinds import bundled_kinds
@@ -19,6 +20,7 @@ _MIN_LABEL_MASS = 0.5
 _MAX_LABEL_WORDS = 4
 _MIN_KIN_COSINE = 0.55
 _MIN_NEAR_TRADE_COSINE = 0.4
+_MIN_NAMED_TRADE_COSINE = 0.5
 _ENGLISH_SHARES = (0.45, 0.8)
 
 
@@ -34,7 +36,10 @@ class SiteWords:
         damped = with_values(self.own, 1 + np.log(self.own.data))
         self.vectors = unit(self.vocabulary.vectors_of(damped))
         self.english = english_share(self.own, site)
+        self._nearness = self._nearness_to_trades()
         self.own_trades = self._own_trades()
+        is_near = self._nearness > _MIN_NAMED_TRADE_COSINE
+        self._named_trades = is_near & self._in_labels(Place.TITLE)
         strengths = self.vocabulary.strengths
         is_foreign_word = strengths @ self.own_trades.astype(np.float32) == 0
         self.strengths = sparse.csr_array(strengths * is_foreign_word[:, None] * ~self.own_trades)
@@ -50,6 +55,21 @@ class SiteWords:
         self.written.data[:] = 1
         self.written.sort_indices()
 
+    def excused(self, scores: np.ndarray, trades: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Lower scores to a notice's where the site's name and subject are near their trade.
+
+        A pharmacy may write of Viagra on the pages that it links to, though its menu does not.
+        """
+        is_ours = self._named_trades[trades] & (self.site.structure.trust[rows] > 0)
+        return np.where(is_ours, np.minimum(scores, MIN_NOTICE_SCORE / 2), scores)
+
+    def _nearness_to_trades(self) -> np.ndarray:
+        """Return the cosine between the menu's pages and each trade, or 0 if it has no vector."""
+        trades = self.vocabulary.trades
+        centre = unit((self.vectors * self.english[:, None])[self.site.anchors].sum(axis=0))
+        cosines = bundled_kinds().centres[trades.kinds] @ centre
+        return np.pad(cosines, (0, len(trades.names) - len(cosines)))
+
     def _own_trades(self) -> np.ndarray:
         """A trade is the site's own if its menu says so. One page may have been taken over."""
         site = self.site
@@ -59,7 +79,8 @@ class SiteWords:
             own = pages >= max(anchors / 3, 1)
         else:
             is_enough = pages >= max(min(2, anchors - 1), 1, _MIN_OWN_TRADE_PAGE_SHARE * anchors)
-            own = is_enough | ((pages > 0) & self._in_labels()) | about[site.is_example].any(axis=0)
+            is_labelled = (pages > 0) & self._in_labels(Place.SIDE, Place.TITLE)
+            own = is_enough | is_labelled | about[site.is_example].any(axis=0)
         centres = bundled_kinds().centres[self.vocabulary.trades.kinds]
         are_kin = centres @ centres[own[: len(centres)]].T > _MIN_KIN_COSINE
         own[: len(centres)] |= are_kin.any(axis=1)
@@ -84,27 +105,36 @@ class SiteWords:
             )
         return about
 
-    def _in_labels(self) -> np.ndarray:
+    def _in_labels(self, *places: Place) -> np.ndarray:
         """Mark the trades that a label of the menu, or the site's name, has a word of."""
         strongest = np.zeros(self.vocabulary.strengths.shape[1])
         for part in self.site.parts:
-            texts = part.snippets.texts[part.is_template & part.at(Place.SIDE, Place.TITLE)]
+            texts = part.snippets.texts[part.is_template & part.at(*places)]
             texts = np.unique(texts[part.batch.tokens.lengths[texts] <= _MAX_LABEL_WORDS])
             masses = (part.counts[texts] @ self.vocabulary.strengths).toarray()
-            strongest = np.maximum(strongest, masses.max(axis=0, initial=0))
+            telling = np.flatnonzero(masses.max(axis=1) >= _MIN_LABEL_MASS)
+            # An intruder's link in the footer is as short as a label, and on as many pages.
+            anchors = _repeated_anchors(part) if len(telling) and Place.SIDE in places else set()
+            for at in telling.tolist():
+                label = part.batch.text(texts[at])
+                if not any(anchor in label for anchor in anchors):
+                    strongest = np.maximum(strongest, masses[at])
         return strongest >= _MIN_LABEL_MASS
 
     def _is_written(self, part: Part) -> np.ndarray:
         """Spam must not vouch for other spam, unless the site's subject is near its trade."""
         masses = (part.counts @ self.strengths).toarray()
-        centre = unit((self.vectors * self.english[:, None])[self.site.anchors].sum(axis=0))
-        near = bundled_kinds().centres[self.vocabulary.trades.kinds] @ centre
-        masses[:, np.flatnonzero(near > _MIN_NEAR_TRADE_COSINE)] = 0
+        masses[:, self._nearness > _MIN_NEAR_TRADE_COSINE] = 0
         mass, size = masses.max(axis=1), np.diff(part.counts.indptr)
         is_spam = (mass >= np.maximum(_MIN_SPAM_MASS, _MIN_SPAM_SHARE * size)) | (4 * mass > size)
         is_example = self.site.is_example[part.rows]
         is_shown = part.at(Place.MAIN, Place.SIDE, Place.TITLE)
         return part.is_first & is_shown & (~is_spam[part.snippets.texts] | is_example)
+
+
+def _repeated_anchors(part: Part) -> set[str]:
+    texts = np.unique(part.snippets.texts[part.is_template & part.at(Place.LINK)])
+    return {part.batch.text(text).partition("\n")[0] for text in texts.tolist()} - {""}
 
 
 def _is_own_or_title(part: Part) -> np.ndarray:

@@ -1,12 +1,13 @@
 """Measure each passage, title and link against the rest of its page, and against the site."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from outliers.auditing.addresses import host_in
-from outliers.auditing.baseline import SHORT, Baseline, Features, values_at
-from outliers.auditing.model import MIN_TRADE_MASS
+from outliers.auditing.baseline import SHORT, Baseline, values_at
+from outliers.auditing.model import MIN_TRADE_MASS, Features
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Part, Site
 from outliers.text.words.language import UNKNOWN, detect_language
@@ -20,6 +21,8 @@ MIN_NEW_WORDS = 2.5
 _LINKS_AROUND = 2
 _YOU_AND_WE = Lexicon.of_words(["you", "your", "our", "we", "us"])
 _MIN_FOREIGN_SHARE = 0.5
+_NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]")
+_MIN_FOREIGN_LETTERS = 8
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,9 @@ def measure(part: Part, baseline: Baseline, host_pages: dict[str, int]) -> Measu
     features["other_language"] = np.zeros(len(chosen))
     doubted = np.flatnonzero(is_new & (size >= _MIN_PASSAGE_STEMS) & (places < Place.TITLE))
     features["other_language"][doubted] = _are_in_other_language(part, chosen[doubted])
+    features["other_script"] = np.zeros(len(chosen))
+    for at in np.flatnonzero(is_new & (places == Place.TITLE)).tolist():
+        features["other_script"][at] = _is_in_other_script(part, chosen[at], site.language)
     is_link = places == Place.LINK
     for name in ("trade_share", "selling"):
         features[f"nearby_{name}"] = np.zeros(len(chosen))
@@ -134,6 +140,16 @@ def _are_in_other_language(part: Part, snippets: np.ndarray) -> list[bool]:
         )
         answers.append(is_other and is_prose)
     return answers
+
+
+def _is_in_other_script(part: Part, title: int, language: str) -> bool:
+    """Whether a page in the site's language has a title in letters that it otherwise lacks."""
+    snippets, page = part.snippets, part.snippets.pages[title]
+    letters = len(_NOT_LATIN.findall(part.batch.text(snippets.texts[title])))
+    if letters < _MIN_FOREIGN_LETTERS or part.batch.pages[page].language != language:
+        return False
+    blocks = snippets.texts[(snippets.pages == page) & (snippets.places == Place.MAIN)]
+    return len(_NOT_LATIN.findall(" ".join(map(part.batch.text, blocks.tolist())))) < letters
 
 
 def _nearby(values: np.ndarray, pages: np.ndarray) -> np.ndarray:

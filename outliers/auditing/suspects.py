@@ -19,10 +19,12 @@ _CAUSES = {
     "title": (Place.TITLE, Place.DESCRIPTION),
     "link": (Place.LINK,),
 }
-CONTEXT_LENGTH = 120
+_CONTEXT_LENGTH = 120
 _MIN_STUFFING_WORDS = 10
 _MIN_STRAY_STEMS = 3
 _TEMPLATE_MARGIN = 1.5
+_OTHER_SCRIPT_SCORE = 1.0
+"""The models cannot weigh such a title: none of its words has a vector or a frequency."""
 
 
 class Verdict(NamedTuple):
@@ -78,8 +80,7 @@ def find_suspects(baseline: Baseline, weights: Weights) -> dict[int, list[Suspec
                     verdicts[part.numbers[at]],
                     Place(snippets.places[at]),
                     part.batch.text(snippets.texts[at]),
-                    _beside(part, at, -1)[-CONTEXT_LENGTH:],
-                    _beside(part, at, 1)[:CONTEXT_LENGTH],
+                    *context(_beside(part, at, -1), _beside(part, at, 1)),
                     int(part.repeats[at]),
                     hidden,
                     site.pages[row].hidings[hidden] if hidden >= 0 else None,
@@ -100,6 +101,11 @@ def _verdicts(
             if fitted := weights.get(f"{cause}_{sort}"):
                 found = (spam_score if cause == "spam" else score)(fitted, measured.features)
                 np.maximum(scores, found, out=scores, where=is_sort)
+    is_shown_text = part.at(Place.MAIN, Place.SIDE, Place.TITLE, Place.DESCRIPTION)[chosen]
+    excused = baseline.words.excused(spam, measured.trades, part.rows[chosen])
+    spam = np.where(is_shown_text, excused, spam)
+    is_foreign = measured.features["other_script"] > 0
+    np.maximum(stray, _OTHER_SCRIPT_SCORE, out=stray, where=is_foreign)
     # A footer is never on the site's subject, and a shop's small print may speak of credit.
     spam[(part.is_template & part.at(Place.MAIN, Place.SIDE))[chosen]] -= _TEMPLATE_MARGIN
     stray[(part.is_template & ~part.at(Place.LINK))[chosen]] = -np.inf
@@ -119,6 +125,15 @@ def _verdicts(
             float(spam[at]), float(stray[at]), trade, words, is_long[at]
         )
     return verdicts
+
+
+def context(before: str, after: str) -> tuple[str, str]:
+    """Keep the whole words that are nearest to what stands between the two."""
+    if len(before) > _CONTEXT_LENGTH:
+        before = before[-_CONTEXT_LENGTH:].split(" ", 1)[-1]
+    if len(after) > _CONTEXT_LENGTH:
+        after = after[:_CONTEXT_LENGTH].rsplit(" ", 1)[0]
+    return before.strip(), after.strip()
 
 
 def _beside(part: Part, at: int, step: int) -> str:

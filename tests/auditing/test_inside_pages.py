@@ -7,7 +7,8 @@ import pytest
 
 from outliers.auditing.addresses import key_of, link_key
 from outliers.auditing.reading.styles import hiding_by, hiding_rules
-from tests.auditing.sites import CASINO, LINKS, LOAN, Site
+from outliers.auditing.suspects import context
+from tests.auditing.sites import CASINO, LINKS, LOAN, Site, page
 
 PAGE = "/notes/8"
 
@@ -166,3 +167,42 @@ def test_any_style_sheet_can_be_read():
         found += any(rule.selector == ".spam" for rule in rules)
     assert found > 100
     assert hiding_rules("@media print{.a{display:none}} .b:hover{display:none} .c{color:red}") == ()
+
+
+def test_links_that_are_added_to_a_footers_small_print_are_one_finding():
+    site = Site()
+    for path in site.pages:
+        site.insert(path, f" We accept no liability for frost or slugs. {LINKS}", "</p></footer>")
+    assert {kind for _, kind in site.problems()} == {"links"}
+
+
+def test_a_title_in_another_script_than_its_page():
+    title = "春夏 新作 レディース ワンピース 在庫 あり"
+    site = Site()
+    site.pages[PAGE] = re.sub("<title>.*</title>", f"<title>{title}</title>", site.pages[PAGE])
+    assert site.problems() == [(PAGE, "title")]
+    site.insert(PAGE, f"<h2>{title}</h2>")
+    assert (PAGE, "title") not in site.problems()
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<html><head><meta http-equiv="refresh" content="0;url={}"></head><body></body></html>',
+        '<html><body><script>location.replace("{}")</script></body></html>',
+        page("Beans", ["Sow beans in May."]).replace(
+            "</main>", '<iframe src="{}"></iframe></main>'
+        ),
+    ],
+)
+def test_a_page_that_opens_another_site_is_judged_by_the_address(html):
+    site = Site()
+    for host, expected in ("luckycasino", [(PAGE, "links")]), ("seed-videos", []):
+        site.pages[PAGE] = html.replace("{}", f"https://{host}.example/")
+        assert site.problems() == expected
+
+
+def test_context_is_cut_between_words():
+    before, after = context("repayment " * 30 + "is due", "so " + "repayment " * 30)
+    assert set(before.split()) == {"repayment", "is", "due"}
+    assert set(after.split()) == {"so", "repayment"}

@@ -165,3 +165,35 @@ def test_plain_texts_and_a_single_page_can_be_audited():
 def test_bad_input(documents, message):
     with pytest.raises(OutliersError, match=message):
         audit(documents)
+
+
+def test_a_pharmacy_is_known_by_its_name_and_its_subject():
+    texts = [
+        ["We dispense prescriptions, and deliver your medicines across the town."],
+        ["Your doctor sends us the prescription, and we text you when the medicine is ready."],
+        ["Ask the pharmacist about the dose of your tablets, and about other drugs."],
+        ["We open at nine on weekdays, and close for lunch."],
+        ["Erectile problems are common.", "We supply sildenafil and tadalafil after a talk."],
+    ]
+    for site, expected in (Site(texts), []), (Site(), [("/notes/4", "off-topic")]):
+        site.add("/notes/4", "Erectile problems", texts[4])
+        site.pages = {p: h.replace("| Fernside", "| Elm Pharmacy") for p, h in site.pages.items()}
+        assert site.problems() == expected
+        site.insert("/notes/3", '<a href="https://rx-night.example/">order cialis cheap</a>')
+        assert ("/notes/3", "links") in site.problems()
+
+
+def test_an_intruders_footer_link_does_not_make_its_trade_the_sites_own():
+    site = Site()
+    site.add("/notes/2", "The best casino bonus", paragraphs_on("casino", 0), linked=False)
+    for path in site.pages:
+        site.insert(path, '<p><a href="https://wheel.example/">online casino</a></p>', "</footer>")
+    assert {("/notes/2", "off-topic"), ("/notes/5", "links")} <= set(site.problems())
+
+
+def test_a_servers_error_is_a_placeholder_unless_it_is_quoted_as_code():
+    error = "<b>Warning</b>:  Undefined variable $x in <b>/srv/www/menu.php</b> on line <b>12</b>"
+    site = Site()
+    site.insert("/notes/6", f"<br>{error}<br>")
+    site.insert("/notes/7", f"<pre>{error}</pre>")
+    assert site.problems() == [("/notes/6", "placeholder")]

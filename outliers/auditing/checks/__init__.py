@@ -2,6 +2,7 @@
 
 from outliers.auditing.checks import (
     dead_links,
+    destinations,
     hidden,
     links,
     notices,
@@ -16,6 +17,7 @@ CHECKS = (
     passages.stray_passages,
     hidden.hidden_parts,
     links.stray_links,
+    destinations.stray_destinations,
     titles.stray_titles,
     dead_links.dead_links,
     placeholders.placeholders,

@@ -6,7 +6,7 @@ from outliers.auditing.checks.wording import by_cause, hosts_of, links_text, why
 from outliers.auditing.evidence import Evidence
 from outliers.auditing.findings import AuditFinding, Detail
 from outliers.auditing.reading.batch import Place
-from outliers.auditing.suspects import CONTEXT_LENGTH, Suspect
+from outliers.auditing.suspects import Suspect, context
 from outliers.phrases import listed
 
 
@@ -41,4 +41,4 @@ def _around(links: list[Suspect], text: str) -> tuple[str, str]:
     end = text.find(last, start) if last and start >= 0 else -1
     if end < 0:
         return "", ""
-    return text[:start][-CONTEXT_LENGTH:].strip(), text[end + len(last) :][:CONTEXT_LENGTH].strip()
+    return context(text[:start], text[end + len(last) :])

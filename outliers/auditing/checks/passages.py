@@ -9,6 +9,7 @@ from outliers.auditing.findings import AuditFinding, Detail, Level
 from outliers.auditing.model import MIN_NOTICE_SCORE
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.suspects import Suspect
+from outliers.text.words.splitting import split_words
 
 _MIN_WORDS_BESIDE_LINKS = 8
 
@@ -42,7 +43,12 @@ def _finding(evidence: Evidence, row: int, faults: list[Suspect]) -> AuditFindin
 
 
 def _is_only_links(passage: Suspect, links: list[Suspect]) -> bool:
+    """Whether the links are all that is wrong with it, as when they are added to a footer."""
     rest = passage.text
     for link in links:
         rest = rest.replace(link.wording, "")
-    return rest != passage.text and len(rest.split()) < _MIN_WORDS_BESIDE_LINKS
+    if rest == passage.text:
+        return False
+    telling = split_words(" ".join(passage.verdict.words))
+    is_innocent = passage.verdict.stray <= 0 and set(split_words(rest)).isdisjoint(telling)
+    return len(rest.split()) < _MIN_WORDS_BESIDE_LINKS or (passage.repeats > 1 and is_innocent)

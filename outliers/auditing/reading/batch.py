@@ -60,7 +60,9 @@ class PageFacts(NamedTuple):
     hidings: list[Hiding]
     """One for each hidden part."""
     leftover: Leftover | None
-    quotes_template_code: bool = False
+    quotes_template_code: bool
+    forwards_to: str
+    frames: list[str]
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,8 @@ def _facts(content: Content, markup: Markup) -> PageFacts:
         [part.hiding for part in markup.hidden],
         None if content.problem else leftover_in(content, markup),
         quotes_template_code(markup),
+        markup.forwards_to,
+        markup.frames,
     )
 
 

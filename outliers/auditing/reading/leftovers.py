@@ -42,6 +42,9 @@ _TEMPLATE_CODE = re.compile(
     r"|<%=? ?[\w@][^<>]{0,80}%>|<\?(?:php|=) .{0,80}|\$\{[a-z]\w*\.[\w.]{1,60}\}|\[object Object\]"
     r"|\[/?(?:vc_|et_pb_|fusion_|av_)\w+|\[(?:contact-form-7|gravityform|caption|gallery) \w+=\""
 )
+_SERVER_ERROR = re.compile(
+    r"\s*(?:Warning|Notice|Deprecated|(?:Fatal|Parse) error): .{1,400} in /\S+\.php on line \d"
+)
 
 
 class Leftover(NamedTuple):
@@ -63,6 +66,10 @@ def leftover_in(content: Content, markup: Markup) -> Leftover | None:
         words = content.raw_text.split(maxsplit=_MAX_PROMISE_WORDS)
         if len(words) <= _MAX_PROMISE_WORDS and any(map(_is_promise, content.blocks)):
             return Leftover("only a promise of content", " ".join(words))
+    if markup.code is not None and ".php" in content.raw_text:
+        for block in filter(_SERVER_ERROR.match, content.blocks):
+            if block[:60] not in markup.code:
+                return Leftover("an error message from its server", block)
     if markup.code is None or markup.is_template or quotes_template_code(markup):
         return None
     if not _TEMPLATE_CODE.search(f"{content.title} {content.raw_text}"):

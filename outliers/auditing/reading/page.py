@@ -86,8 +86,10 @@ class Markup:
     canonical: str = ""
     forwards_to: str = ""
     """The key of the page to which a meta tag or a bare script sends the browser."""
+    frames: list[str] = field(default_factory=list)
+    """The keys of the pages that it loads in an `<iframe>`."""
     code: str | None = None
-    """The text of its code samples, if any of its text may be a template's or filler."""
+    """The text of its code samples, if any of its text may be a template's, an error or filler."""
     is_template: bool = False
     """A script fills it in, so its braces are no fault."""
 
@@ -116,6 +118,8 @@ def _inspect(tree: LexborHTMLParser, source: bytes, location: str, markup: Marku
     base = _read_head(tree, location, markup)
     if len(source) < _MAX_FORWARDER_SIZE and (found := _FORWARDING.search(source)):
         markup.forwards_to = link_key("", found[1].decode(errors="replace")) or ""
+    sources = (node.attrs.get("src") or "" for node in tree.tags("iframe"))
+    markup.frames = [key for url in sources if (key := link_key(base, url))]
     body = tree.body
     hidden = hidden_elements(tree, source)[-MAX_HIDDEN_ELEMENTS:]
     for node, _ in hidden:
@@ -134,7 +138,7 @@ def _inspect(tree: LexborHTMLParser, source: bytes, location: str, markup: Marku
             _add_hidden(fallback, NO_SCRIPT, holders, markup)
             _read_links(links, base, holders, markup)
     marks = (one for sign, own in _MAY_BE_LEFT_OVER.items() if sign in text for one in own)
-    if any(mark in text for mark in marks) or "psum" in text:
+    if any(mark in text for mark in marks) or "psum" in text or ".php" in text:
         markup.code = " ".join(" ".join(node.text_lexbor() for node in body.css(_CODE)).split())
         markup.is_template = _RENDERED_IN_BROWSER.search(source) is not None
 
