@@ -157,6 +157,25 @@ def test_a_saved_profile_repairs_as_much_as_its_records(cli, lacks_tags):
     ]
 
 
+@pytest.mark.parametrize("later_price", [None, "$7.00"])
+def test_a_profile_of_several_runs_still_knows_its_items(later_price):
+    items = [shop.product(number) for number in range(40)]
+    for item in items[::4]:
+        item["tags"] = []
+    later = [{**item, "price": later_price or item["price"]} for item in items[::2]] + items[1::2]
+    profile = Profile.build(items).updated(later)
+    selectors = {"name": "h1.title", "sku": "td.sku", "tags": "ul.tags li"}
+    selectors["price"] = "span.price"
+    for item in later[1], later[23]:
+        tags = "".join(f"<i>{tag}</i>" for tag in item["tags"])
+        page = f"<h1>{item['name']}</h1><b>{item['sku']}</b><u>{item['price']}</u><p>{tags}</p>"
+        fixes = repair(selectors, new=page, against=profile)
+        assert all("holds the old values" in fixes[name].reason for name in ("sku", "tags"))
+        assert fixes.records == [
+            {name: value if name == "tags" else [value] for name, value in item.items()}
+        ]
+
+
 def test_a_profile_of_a_whole_listing_repairs_one_of_its_pages():
     items = [shop.product(number) for number in range(40)]
     rows = [

@@ -106,7 +106,10 @@ def sampled_records(profile: Profile) -> list[dict[str, str]]:
     }
     size = max(map(len, full.values()), default=0)
     columns = {name: sample for name, sample in full.items() if len(sample) == size}
-    return [{name: head_of(one[row]) for name, one in columns.items()} for row in range(size)]
+    rows = list(zip(*columns.values(), strict=True))
+    if len(profile.runs) > 1:  # Each run brings most records again.
+        rows = list(dict.fromkeys(reversed(rows)))[::-1]
+    return [dict(zip(columns, map(head_of, row), strict=True)) for row in rows]
 
 
 def tally_for(profile: Profile) -> Tally:

@@ -1,6 +1,6 @@
 """What the scraper gave when it worked, and which of it a new page shows again."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +11,7 @@ from outliers.scrapers.repairing.parsing.matches import Matches, Values, in_step
 from outliers.scrapers.repairing.parsing.page import ParsedPage
 from outliers.scrapers.repairing.parsing.similarity import is_figure, key_of
 from outliers.scrapers.selectors import Selector, collapsed
+from outliers.scrapers.verifying.profile import MAX_RUNS
 
 _MIN_SHARED_TEXT = 0.2
 _MIN_SHARED_TEXT_UNTITLED = 0.6
@@ -153,16 +154,26 @@ def _shared_text(old: ParsedPage, new: ParsedPage) -> float:
 
 
 def _same_item_record(page: ParsedPage, records: Sequence[Example]) -> Example | None:
-    """Go by the values that only one record has. Other items may be named in a side box."""
-    holders = Counter(key for record in records for key in record.keys)
+    """Go by the values that only one item has. Other items may be named in a side box."""
+    holders = defaultdict(list)
+    for record in records:
+        for key in record.keys:
+            holders[key].append(record.keys)
+
+    def is_own(key: str, keys: frozenset[str]) -> bool:
+        """Several runs hold an item several times, and a value may have changed in between."""
+        return len(holders[key]) == 1 or (
+            len(holders[key]) <= min(MAX_RUNS, len(records) // 2)
+            and all(2 * len(keys & one) >= min(len(keys), len(one)) for one in holders[key])
+        )
 
     def shown(record: Example) -> tuple[bool, int, float]:
-        own = [key for key in record.visible_keys if holders[key] == 1]
+        own = [key for key in record.visible_keys if is_own(key, record.keys)]
         found = [key for key in own if key in page.keys]
         names = sum(not is_figure(key) for key in found)
         return key_of(page.heading_text) in own, names, len(found) / max(len(own), 1)
 
-    best = max(records, key=shown)
+    best = max(reversed(records), key=shown)
     is_heading, names, share = shown(best)
     if is_heading or (len(records) == 1 and share >= 0.5):
         return best

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from outliers.errors import OutliersError
-from outliers.scrapers.repairing.inputs.examples import Example, texts_in
+from outliers.scrapers.repairing.inputs.examples import Example, same_item_of, texts_in
 from outliers.scrapers.repairing.inputs.list_cells import with_lists
 from outliers.scrapers.repairing.parsing.matches import TEXT
 from outliers.scrapers.repairing.parsing.page import ORIGIN, ParsedPage
@@ -40,12 +40,18 @@ def examples_of_records(
 
 
 def examples_of_profile(
-    profile: Profile, every: Mapping[str, Selector], each: Selector | None, page: ParsedPage
+    profile: Profile,
+    every: Mapping[str, Selector],
+    each: Selector | None,
+    pages: Sequence[ParsedPage],
 ) -> tuple[list[Example], list[dict[str, Any]]]:
-    """Return examples and records. A field that some records lacked cannot be put back in them."""
+    """Return examples and records.
+
+    A field that some records lacked is out of step with them. Only a page can show whose it was.
+    """
     markup = {name: one for name, one in every.items() if not one.json}
     records = named_records(sampled_records(profile), every)
-    examples = examples_of_records(records, markup, each, page)
+    examples = examples_of_records(records, markup, each, pages[0])
     whole = {name: list(map(head_of, field.sample)) for name, field in profile.fields.items()}
     cells = {
         name: [{name: one} for one in sample or ()]
@@ -55,12 +61,27 @@ def examples_of_profile(
     if not lacking:
         return examples, records
     pooled = {
-        name: [cell[name] for cell in _as_shown(cells[name], {name: selector}, page)]
+        name: [cell[name] for cell in _as_shown(cells[name], {name: selector}, pages[0])]
         for name, selector in markup.items()
     }
     is_listing = each is not None or any(example.is_listing for example in examples)
+    loose = {name: pooled[name] for name in lacking if name in pooled}
+    for page in () if is_listing else pages:
+        item = same_item_of(page, examples)
+        examples = [_completed(one, loose, page) if one is item else one for one in examples]
     examples = [*([] if is_listing else examples), Example.of_samples(pooled, is_listing)]
     return examples, records + [cell for name in lacking for cell in cells[name]]
+
+
+def _completed(item: Example, loose: Mapping[str, list[list[str]]], page: ParsedPage) -> Example:
+    """Give an item the longest list that its page shows in order. One value may be chance."""
+    record = {name: values.texts for name, values in item.values.items()}
+    texts = "\n".join(["", *filter(None, page.node_keys), ""])
+    for name, cells in loose.items():
+        lists = (cell for cell in cells if len(cell) > 1)
+        shown = (cell for cell in lists if "\n".join(["", *map(key_of, cell), ""]) in texts)
+        record[name] = max(shown, key=len, default=[])
+    return Example.of_records([record], record)
 
 
 def named_records(known: Known | None, names: Iterable[str]) -> list[dict[str, Any]]:

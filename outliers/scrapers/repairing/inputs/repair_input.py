@@ -93,7 +93,7 @@ def repair_input(
     examples = [Example.of_page(page, compiled, record) for page in before]
     given = named_records(known, every)
     if profile and not (given or before):
-        examples, given = examples_of_profile(profile, every, record, parsed[0])
+        examples, given = examples_of_profile(profile, every, record, parsed)
     else:
         examples += examples_of_records(given, compiled, record, parsed[0])
     if not examples:
