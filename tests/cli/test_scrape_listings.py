@@ -122,6 +122,18 @@ def test_a_listing_may_grow_and_shrink(site):
         assert (done.code, done.records) == (0, posts), done.err
 
 
+def test_a_listings_later_pages_may_be_sources_too(site):
+    site.scrape()
+    done = site.scrape("--strict", site.site.url(address(2)))
+    assert (done.code, done.records) == (0, POSTS), done.err
+
+
+def test_unreadable_rows_are_not_blamed_on_the_pager(site):
+    site.publish([post(number) for number in range(30)], is_new=True, pager=older_link)
+    done = site.scrape()
+    assert done.code == 1 and "pager" not in done.err
+
+
 def test_a_link_to_the_next_category_is_no_pager(site):
     Path("blog.toml").write_text(RECIPE)
     pages = blog(POSTS[:3], pager=lambda *_: '<a href="/category/6">Kitchen</a>')

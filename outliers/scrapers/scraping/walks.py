@@ -162,6 +162,8 @@ class Walker:
             self.site.fetch({link: id})
             if seen.isdisjoint(self._addresses(link)) and self._continues(page, link, walk):
                 taken = here.link()
+                if taken == link:  # The walk gave up there, for want of rows that it could read.
+                    return None
                 what = f"leads to {taken}" if taken else "finds no link"
                 reason = f"the pager {what} on {id}, but the listing goes on at {link}"
                 return PagerFault(id, reason, missed=link)
@@ -182,13 +184,19 @@ class Walker:
         while (id := (self.remembered or {}).get(id, start)) not in earlier:
             earlier.add(id)
         lost = len(earlier) - len(chain)
-        if not chain or lost <= 0:
+        if not chain or lost <= 0 or self._goes_on(chain, walk):
             return
         reason = f"the listing ends after {counted(len(chain), 'page')}, but had {len(earlier):,}"
         if lost >= max(2, len(chain)) and not _is_short(chain):
             walk.faults.append(PagerFault(chain[-1].id, reason))
         elif lost >= len(chain):
             walk.warnings.append(reason)
+
+    def _goes_on(self, chain: Sequence[ListingPage], walk: Walk) -> bool:
+        """The next page may be a start of its own, as in a crawl or a list of a listing's pages."""
+        link = self._pager_page(chain[-1].id).link()
+        others = set(walk.pages) - {page.id for page in chain}
+        return link is not None and any(link in self._addresses(id) for id in others)
 
     def _unused(self, starts: Sequence[str]) -> list[str]:
         is_read = any(isinstance(self.read(id), ListingPage) for id in starts)
