@@ -131,7 +131,7 @@ def command(ctx: click.Context, /, source: tuple[str, ...], **options: Any) -> N
         options["selector"],
         ignore,
         Exclusions(options["exclude"]),
-        refuse_shallow=options["check"],
+        is_check=options["check"],
         progress=with_progress,
     )
     settings = _settings(options, now)

@@ -18,7 +18,7 @@ from outliers.jobs.git_histories import Progress, TracedPage, traced_pages
 from outliers.jobs.watch.names import each_once, find_pages
 from outliers.phrases import counted
 from outliers.sources.dated_files import copies_by_page
-from outliers.sources.git_history import ENDINGS, Repository
+from outliers.sources.git_history import ENDINGS, Repository, is_in_checkout
 from outliers.sources.http.addresses import looks_like_url
 from outliers.sources.warc import REVISIT
 from outliers.store.opening import Store, open_store
@@ -69,7 +69,8 @@ class Histories:
     selector: str | None = None
     ignore: IgnoreRules | None = None
     exclusions: Exclusions = field(default_factory=Exclusions)
-    refuse_shallow: bool = False
+    is_check: bool = False
+    """A check must not pass on dates that make every page look new."""
     progress: Progress = lambda items, label, total: items
     remarks: list[str] = field(default_factory=list)
 
@@ -117,6 +118,8 @@ class Histories:
     def _in_copies(self, files: list[tuple[str, Path]], folder: Path) -> Iterator[Trail]:
         pages = copies_by_page(files, folder.name)
         if undated := sum(not copy.is_dated for copies in pages.values() for copy in copies):
+            if self.is_check and undated == len(files) and is_in_checkout(folder):
+                raise OutliersError("cannot check ages: a checkout makes files look new; add --git")
             self.remarks.append(
                 f"{counted(undated, 'file')} with no date in the name, dated by the time of saving;"
                 " name copies like page-2026-03-31.html, or try --git."
@@ -166,7 +169,7 @@ class Histories:
         reader = PieceReader(self.selector, self.ignore)
         for repository, blobs in documents.items():
             if repository.is_shallow:
-                if self.refuse_shallow:
+                if self.is_check:
                     raise OutliersError(f"cannot check ages: {_SHALLOW.lower()}")
                 self.remarks.append(f"{_SHALLOW}.")
             for page in traced_pages(repository, blobs, reader, self.now, self.progress):

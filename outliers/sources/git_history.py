@@ -48,8 +48,7 @@ class Repository:
             raise OutliersError(f"cannot read {path}: there is no such file or folder")
         folder = path if path.is_dir() else path.resolve().parent
         # Where there is a repository, git's own words say best what is wrong with it.
-        has_one = any((one / ".git").exists() for one in (folder, *folder.resolve().parents))
-        cause = "" if has_one else _NO_REPOSITORY
+        cause = "" if is_in_checkout(folder) else _NO_REPOSITORY
         top = os.fsdecode(_git(folder, "rev-parse", "--show-toplevel", cause=cause))
         _git(folder, "rev-parse", "--verify", "HEAD", cause="it has no commits yet")
         return cls(Path(top.rstrip("\r\n")).resolve())
@@ -159,6 +158,10 @@ def _environment() -> dict[str, str]:
     """Within a hook, GIT_DIR names the hook's repository, wherever the folder is."""
     kept = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     return kept | {"LC_ALL": "C"}
+
+
+def is_in_checkout(folder: Path) -> bool:
+    return any((one / ".git").exists() for one in (folder, *folder.resolve().parents))
 
 
 def _git(folder: Path, *arguments: str, lines: Iterable[str] = (), cause: str = "") -> bytes:

@@ -124,6 +124,12 @@ def test_gits_limit_on_renames_does_not_apply(survey):
     assert [shares(page) for page in survey()["pages"]] == [{0: 1}, {0: 1}]
 
 
+def test_a_check_of_a_checkout_needs_its_history(cli):
+    commit("docs/a.md", FIRST)
+    done = cli("freshness", "docs", "--check", "--older-than", "1y")
+    assert done.code == 2 and "add --git" in done.err
+
+
 def test_a_shallow_clone_is_pointed_out(cli):
     commit("a.md", FIRST)
     commit("a.md", TYPO, number=10)
