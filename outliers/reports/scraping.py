@@ -23,6 +23,7 @@ from outliers.scrapers.scraping.walks import Walk
 from outliers.scrapers.verifying.verdicts import STATUSES, Status, worst
 
 _MAX_NAMED = 10
+_MIN_SHOWN_SCORE = 0.01
 _TRY_HEALING = "--heal tries to repair it"
 
 
@@ -166,6 +167,8 @@ def _change_lines(run: ScrapeRun, recipe: str) -> Iterator[str]:
         if run.heals and run.refusal.lost.keys() & run.schema.kept_names:
             yield "if a field is gone for good, delete it from the recipe"
         yield f"for the whole change record, run: {command}"
+    elif run.checker.profile is None and all(page.faulty for page in run.pages):
+        yield "the recipe has worked on no page yet, so --heal cannot help; check its selectors"
     else:
         yield _TRY_HEALING
     if kinds["missing"] and run.stage == "rollout" and len(run.left.fields) == 1:
@@ -181,7 +184,7 @@ def _change_record(lost: Mapping[str, Fix]) -> Iterator[str]:
     for name, fix in islice(lost.items(), _MAX_NAMED):
         for seen in fix.sightings[:1]:
             yield f"{name}: its old value {shortened(seen.value, 40)!r} is now at {seen.path}"
-        for best in fix.candidates[:1]:
+        for best in (one for one in fix.candidates[:1] if one.score >= _MIN_SHOWN_SCORE):
             shown = with_values(best.selector, best.values)
             yield f"{name}: likeliest, at {best.score:.0%}: {shown}"
 

@@ -109,6 +109,27 @@ def test_a_first_run_with_no_good_page_cannot_heal(shop):
     shop.show(new_page)
     done = shop.scrape("--heal")
     assert done.code == 1 and "nothing to learn from" in done.err
+    assert "check its selectors" in shop.scrape().err
+
+
+@pytest.mark.parametrize(
+    "former",
+    [
+        '<del><b class="amount">$99.00</b></del>',
+        '<b class="amount was">$99.00</b>',
+        '<span class="old-price"><i><b class="amount">$99.00</b></i></span>',
+    ],
+)
+def test_a_healed_price_passes_over_the_struck_out_one_of_a_rare_sale(shop, former):
+    on_sale = [product(number) for number in (13, 18, 22)]
+
+    def page(item):
+        price = former * (item in on_sale) + f'<b class="amount">{item["price"]}</b>'
+        return new_page(item).replace(f' class="amount">{item["price"]}', f">{price}")
+
+    good = records(shop.scrape())
+    shop.show(page)
+    assert records(shop.scrape("--heal")) == records(shop.scrape("--strict")) == good
 
 
 @pytest.mark.parametrize("advert", ["Any amount you like", "$25.00"])

@@ -10,6 +10,7 @@ from outliers.scrapers.layouts import FOLLOW, NOWHERE, Layout, Record
 from outliers.scrapers.repairing import Fix, Fixes, fixes_for, repair_input
 from outliers.scrapers.scraping.designs import are_alike, parts_of
 from outliers.scrapers.scraping.extraction import RECORDS
+from outliers.scrapers.scraping.former_values import past_former_values, reads_former_values
 from outliers.scrapers.scraping.memory import RecipeMemory
 from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
 from outliers.scrapers.scraping.proofs import MAX_TRIAL_PAGES, Trial
@@ -87,7 +88,8 @@ class Healer:
             for shown in dict.fromkeys([min(_MAX_SHOWN_PAGES, len(pages)), 1]):
                 try:
                     heal = self._repaired(old, ordered[:shown], recrawls)
-                    heal = self._proven(replace(heal, new=rows.widened(heal.new, heal.lost)), trial)
+                    heal = replace(heal, new=rows.widened(heal.new, heal.lost))
+                    heal = self._proven(self._narrowed(heal, ordered), trial)
                     if not heal.lost:
                         return self._refined(heal, trial)
                     partial.append(heal)
@@ -98,6 +100,17 @@ class Healer:
         if not partial:
             raise failures[0]
         return self._refined(min(partial, key=lambda heal: len(heal.lost)), trial)
+
+    def _narrowed(self, heal: Heal, pages: Sequence[ScrapedPage]) -> Heal:
+        """The few pages that a repair was shown may have had no sale."""
+        olds = [parse_page(page.html) for page in self.memory.pages if page.layout == heal.old]
+        roots = [parse_page(self.markup(page.id)) for page in pages[:_MAX_COMPARED_PAGES]]
+        narrowed = {
+            name: past_former_values(name, heal.new, roots)
+            for name in heal.new.fields.keys() - {*self.checker.schema.lists, *heal.lost}
+            if not any(reads_former_values(name, heal.old, root) for root in olds)
+        }
+        return replace(heal, new=replace(heal.new, fields={**heal.new.fields, **narrowed}))
 
     def _proven(self, heal: Heal, trial: Trial) -> Heal:
         """Give up the fields that fail on the run. Most must be left, and some of them mended."""

@@ -20,6 +20,7 @@ _BOILERPLATE = (
     (("figcaption",), {"caption", "credit", "comment"}),
 )
 _FORMS = (("h1",), HEADINGS[1:], ("p",), ("li",), ("td", "dd"), ("th", "dt", "label"), ("a",))
+STRUCK = ("del", "s", "strike")
 SUPERSEDED = "old was original compare strike strikethrough rrp msrp previous"
 _OTHER_ITEMS = boilerplate_words("related")
 _OTHER_ITEMS_HEADING = re.compile(
@@ -137,7 +138,7 @@ class Regions:
     def superseded(self) -> np.ndarray:
         """Mark what is struck out or named as a former value, as a price before a sale is."""
         named = self._named(SUPERSEDED.split()) & (self.page.length < _MAX_LABEL_LENGTH)
-        struck = self.wrapped_in(self._within(self.page.tagged("del", "s", "strike")))
+        struck = self.wrapped_in(self._within(self.page.tagged(*STRUCK)))
         return self._within(named) | struck
 
     @cached_property
