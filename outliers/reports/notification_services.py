@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
@@ -86,16 +86,21 @@ class Service:
     rates: tuple[tuple[int, float], ...] = ()
     """Each allows so many messages in so many seconds."""
     payload: Callable[[Message, Mapping[str, str]], dict[str, Any] | str] = _for_programs
+    may_pause_in_milliseconds: bool = False
+    """Discord's `Retry-After` has been in milliseconds for a URL that names no version."""
+    query: Mapping[str, str] = field(default_factory=dict)
+    """What to add to the URL."""
 
     def payload_for(self, url: str, message: Message) -> dict[str, Any] | str:
         return self.payload(message, dict(parse_qsl(urlsplit(url).query)))
 
 
 _ONE_A_SECOND = (1, 1.0)
-_DISCORD_RATES = ((5, 2.0), (30, 60.0))
+_LIKE_DISCORD = Service(max_size=2000, rates=((5, 2.0), (30, 60.0)), may_pause_in_milliseconds=True)
 
 WEBHOOK = Service()
-DISCORD = Service(max_size=2000, size=plain_size, rates=_DISCORD_RATES, payload=_for_discord)
+# Unless it is told to wait, Discord answers 204 even for a message that it does not save.
+DISCORD = replace(_LIKE_DISCORD, size=plain_size, payload=_for_discord, query={"wait": "true"})
 SLACK = Service(max_size=4000, rates=(_ONE_A_SECOND,))
 GOOGLE_CHAT = Service(max_size=4000, rates=(_ONE_A_SECOND,), payload=_for_google_chat)
 TELEGRAM = Service(max_size=4096, rates=(_ONE_A_SECOND, (20, 60.0)), payload=_for_telegram)
@@ -106,10 +111,10 @@ _DISCORD_PATH = r"/api(?:/v\d+)?/webhooks/\d+/[\w-]+"
 # A path that only one service has counts on any host, since proxies and relays keep it.
 _BY_ADDRESS = {
     rf"(?:\w+\.)?discord(?:app)?\.com{_DISCORD_PATH}": DISCORD,
-    rf"[^/]+{_DISCORD_PATH}": Service(
-        max_size=2000, size=plain_size, rates=_DISCORD_RATES, payload=_for_discord_or_programs
+    rf"[^/]+{_DISCORD_PATH}": replace(
+        _LIKE_DISCORD, size=plain_size, payload=_for_discord_or_programs
     ),
-    rf"[^/]+{_DISCORD_PATH}/slack": Service(max_size=2000, rates=_DISCORD_RATES),
+    rf"[^/]+{_DISCORD_PATH}/slack": _LIKE_DISCORD,
     r"[^/]+/v1/spaces/[\w-]+/messages": GOOGLE_CHAT,
     r"hooks\.slack(?:-gov)?\.com/.+|[^/]+/services/T\w+/B\w+/\w+": SLACK,
     r"[^/]+/bot\d+:[\w-]+/sendMessage": TELEGRAM,

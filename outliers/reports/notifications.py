@@ -35,7 +35,11 @@ _PART_NUMBER_SIZE = 20  # Room for " (12/34)", and for what a service puts aroun
 _RATE_MARGIN = 1.1
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]{0,30})://", re.IGNORECASE)
 _APPRISE_TYPES = {"info": "info", "ok": "success", "warning": "warning", "broken": "failure"}
-_BLAME: dict[int, Blame] = {400: "message", 413: "message", 422: "message", 500: "unknown"}
+_BLAME: dict[int, Blame] = {
+    **dict.fromkeys((400, 413, 422), "message"),
+    # A firewall answers 403 or 406 to words that it dislikes, and a service to a wrong token.
+    **dict.fromkeys((403, 406, 500), "unknown"),
+}
 
 
 class DeliveryError(OutliersError):
@@ -177,6 +181,8 @@ class Sender:
             status, pause = self._request(message)
             if pause is None and self._service is not WEBHOOK:
                 pause = max(waited, 1)  # Google Chat and ntfy name none.
+            elif pause and pause > MAX_WAIT_SECONDS and self._service.may_pause_in_milliseconds:
+                pause /= 1000
             if status != 429 or pause is None or waited + pause > MAX_WAIT_SECONDS:
                 break
             sleep(pause)
@@ -195,6 +201,7 @@ class Sender:
             # A redirect would turn the POST into a GET, which loses the message and looks fine.
             with requests.post(
                 self._url,
+                params={k: v for k, v in self._service.query.items() if f"{k}=" not in self._url},
                 data=(payload if isinstance(payload, str) else to_json(payload)).encode(),
                 headers={"Content-Type": kind},
                 timeout=TIMEOUT_SECONDS,

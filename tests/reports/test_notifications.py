@@ -10,7 +10,7 @@ import pytest
 
 from outliers import OutliersError
 from outliers.reports import notifications
-from outliers.reports.notification_services import Message, service_at
+from outliers.reports.notification_services import DISCORD, Message, service_at
 from outliers.reports.notifications import DeliveryError, Notification, check_notify_url, notify
 from tests.reports import services
 
@@ -128,6 +128,21 @@ def test_a_service_that_asks_for_a_short_pause_gets_it(serve, monkeypatch, pause
     with pytest.raises(DeliveryError) if requests == 1 else nullcontext():
         notify(site.url(), NEWS)
     assert len(site.requests) == requests
+
+
+def test_a_pause_that_discord_gives_in_milliseconds_is_waited_out(serve, monkeypatch):
+    clock, path = services.Clock(monkeypatch), "/api/webhooks/1/x"
+    site = serve({path: lambda request: "" if clock.now else (429, {"Retry-After": "6457"}, "")})
+    notify(site.url(path), NEWS)
+    assert clock.now == pytest.approx(6.457)
+
+
+@pytest.mark.parametrize("query", ["", "?wait=true"])
+def test_discord_is_asked_to_confirm_each_message(serve, monkeypatch, query):
+    monkeypatch.setattr("outliers.reports.notifications.service_at", lambda url: DISCORD)
+    site = serve({"/?wait=true": ""})
+    notify(site.url(f"/{query}"), NEWS)
+    assert len(site.requests) == 1
 
 
 def test_the_services_own_hosts_get_only_the_keys_that_they_know():

@@ -48,7 +48,7 @@ def test_500_alerts_at_once_all_arrive(name, pasted, queue, watch, serve, monkey
     assert re.findall(r"N(\d+)N", " ".join(service.texts)) == [str(n) for n in range(500)]
 
 
-@pytest.mark.parametrize("status", [400, 413, 500])
+@pytest.mark.parametrize("status", [400, 403, 413, 500])
 def test_an_alert_that_is_refused_blocks_nothing_and_is_reported(status, queue, watch, serve):
     hook, heard = picky_hook(serve, status)
     others = [f"change {n}" for n in range(20)]
@@ -69,7 +69,9 @@ def test_an_alert_that_is_refused_blocks_nothing_and_is_reported(status, queue, 
     assert watch("list").err == ""
 
 
-@pytest.mark.parametrize(("status", "most_requests"), [(400, 6), (500, 7), (503, 1), (404, 1)])
+@pytest.mark.parametrize(
+    ("status", "most_requests"), [(400, 6), (403, 7), (500, 7), (503, 1), (404, 1)]
+)
 def test_an_address_that_takes_nothing_keeps_everything(status, most_requests, queue, watch, serve):
     hook, heard = picky_hook(serve, 400)
     working, hook.pages["/"] = hook.pages["/"], (status, {}, "")
@@ -106,3 +108,8 @@ def test_an_alert_is_printed_again_if_its_file_was_not_written(watch, serve, mon
     for alerts in (1, 0):
         watch("run", "-o", "alerts.json")
         assert len(json.loads(Path("alerts.json").read_text())["events"]) == alerts
+
+
+def test_removing_a_watch_tells_of_its_waiting_alerts(queue, watch, serve):
+    queue(serve({}).url(), ["one", "two"])
+    assert "Dropped 2 alerts" in watch("remove", "1").err

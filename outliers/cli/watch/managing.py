@@ -173,10 +173,14 @@ def remove(names: tuple[str, ...], store_file: str | None) -> None:
     with open_store(store_file) as store:
         with store.transaction():
             watches = {watch.id: watch for watch in (one_watch(store, name) for name in names)}
+            waiting = sum(store.outbox.counts().values())
             for number in watches:
                 store.watches.remove(number)
             forget_unused_jars(store)
+            dropped = waiting - sum(store.outbox.counts().values())
         remark(f"Removed {listed([_name_of(one) for one in watches.values()])}.")
+        if dropped:
+            remark(f"Dropped {counted(dropped, 'alert')} that had not been delivered.")
         if store.free_share() > _MAX_FREE_SHARE:
             store.shrink()
 
