@@ -31,7 +31,8 @@ def under_conditions(
         for event, lines in zip(alerts, items, strict=False)
     ]
     appears = () if snapshots[0].entries is not None else conditions.appears
-    reasons = [*_text_reasons(appears, conditions.disappears, *snapshots), *price_reasons]
+    text_reasons = _text_reasons(appears, conditions.disappears, *snapshots, judgement.edits)
+    reasons = [*text_reasons, *price_reasons]
     change = next(iter(alerts[len(items) :]), None)
     if reasons:
         event = change or Event("changed", "", held=judgement.held)
@@ -65,26 +66,49 @@ def _quiet(event: Event) -> Event:
     return replace(event, alert=False, held=(held, *event.held))
 
 
+def after_losing_selection(conditions: Conditions, before: Snapshot) -> list[Event]:
+    """A notice such as "Sold out" often goes together with the element that was selected."""
+    reasons = list(_text_reasons((), conditions.disappears, before, Snapshot(before.time), ()))
+    edits = tuple(Edit(line, "") for line in before.lines if _found(conditions.disappears, [line]))
+    summary = "; ".join([*reasons, "the selector matches nothing"])
+    return [Event("changed", summary, edits=edits)] if reasons else []
+
+
 def _text_reasons(
-    appears: Sequence[str], disappears: Sequence[str], old: Snapshot, new: Snapshot
+    appears: Sequence[str],
+    disappears: Sequence[str],
+    old: Snapshot,
+    new: Snapshot,
+    edits: Sequence[Edit],
 ) -> Iterator[str]:
-    for patterns, verb, has, lacks in (
-        (appears, "appeared", new, old),
-        (disappears, "is gone", old, new),
+    added, removed = [edit.new for edit in edits], [edit.old for edit in edits]
+    for patterns, verb, in_part, has, lacks, gained, lost in (
+        (appears, "appeared", "in another line", new, old, added, removed),
+        (disappears, "is gone", "from a line", old, new, removed, added),
     ):
         for pattern in patterns:
             # A menu or another product's card may hold the words all along.
-            if any(
-                _found([pattern], _texts(has, zones))
-                and not _found([pattern], _texts(lacks, zones))
+            counts = [
+                (_count(pattern, _texts(has, zones)), _count(pattern, _texts(lacks, zones)))
                 for zones in (("main", "side"), ("main", "side", "boilerplate"))
+            ]
+            news = f'"{shortened(pattern, 80)}" {verb}'
+            if any(more and not fewer for more, fewer in counts):
+                yield news
+            elif any(more > fewer for more, fewer in counts) and (
+                _count(pattern, gained) > _count(pattern, lost)
             ):
-                yield f'"{shortened(pattern, 80)}" {verb}'
+                yield f"{news} {in_part}"
 
 
 def _texts(snapshot: Snapshot, zones: Sequence[str]) -> list[str]:
-    blocks = (block for block in snapshot.blocks if block.zone in zones)
-    return [block.text for block in blocks if not block.text.endswith(DISABLED)]
+    return [block.text for block in snapshot.blocks if block.zone in zones]
+
+
+def _count(pattern: str, lines: Sequence[str]) -> int:
+    """A button that cannot be pressed is as good as absent."""
+    found = LinePatterns([pattern]).matching(lines)
+    return sum(line in found and not line.endswith(DISABLED) for line in lines if line)
 
 
 def _item_text(feed: Snapshot, record: int) -> list[str]:

@@ -20,7 +20,7 @@ from outliers.watching.changes.judging import Outcome
 from outliers.watching.changes.offers import OUT_OF_STOCK, Price
 from outliers.watching.changes.reading import in_utc
 from outliers.watching.changes.summaries import item_edits, summary_of
-from outliers.watching.conditions import price_reasons, under_conditions
+from outliers.watching.conditions import after_losing_selection, price_reasons, under_conditions
 from outliers.watching.narrowing import snapshot_of
 from outliers.watching.prices import price_moves, price_of
 from outliers.watching.records import Copy, Event, LastReading, PricePoint, WatchedPage, WatchRules
@@ -41,7 +41,7 @@ class Observation:
     events: tuple[Event, ...] = ()
     reading: LastReading | None = None
     snapshot: Snapshot | None = None
-    """The page as it was read, if its bytes are new and usable."""
+    """The page as it was read, if the next visit is to be judged against it."""
     is_version: bool = False
     changed: bool = False
     fingerprints: frozenset[str] = frozenset()
@@ -106,15 +106,13 @@ def examine(
         seen=seen,
     )
     memory = judgement.memory.to_json()
-    if problem := judgement.problem:
-        # These are the page itself and no stand-in, so a site's crawl goes on through their links.
-        available = problem.status in ("lost-selector", "unreadable") or problem.name == "forwards"
-        return Observation(
-            digest=digest if available else None,
-            problem=problem,
-            reading=last and replace(last, memory=memory),
-        )
     try:
+        if problem := judgement.problem:
+            reading = last and replace(last, memory=memory)
+            return _trouble(problem, digest, reading, rules, before, snapshot)
+        if before is None and digest == page.digest:
+            # The page is as it was. An upgrade or an edit of the watch has made it readable.
+            page = page._replace(readings=0, born_on=None)
         events, prices = _news(judgement, page, rules, before, snapshot, known_prices)
     except OutliersError as error:  # A pattern ran out of time.
         return Observation(digest=digest, problem=Problem("unreadable", str(error)), reading=last)
@@ -133,6 +131,30 @@ def examine(
         changed=changed,
         fingerprints=fingerprints(snapshot) if rules.window and is_version else frozenset(),
     )
+
+
+def _trouble(
+    problem: Problem,
+    digest: str,
+    reading: LastReading | None,
+    rules: WatchRules,
+    before: Snapshot | None,
+    new: Snapshot,
+) -> Observation:
+    conditions = rules.conditions
+    awaits_text = conditions and (conditions.appears or conditions.disappears)
+    if conditions and awaits_text and before and problem.status == "lost-selector":
+        # This copy replaces the last, so that the text's return is seen even in the same bytes.
+        return Observation(
+            digest=digest,
+            problem=problem,
+            events=tuple(after_losing_selection(conditions, before)),
+            reading=reading and replace(reading, digest=""),
+            snapshot=new,
+        )
+    # These are the page itself and no stand-in, so a site's crawl goes on through their links.
+    available = problem.status in ("lost-selector", "unreadable") or problem.name == "forwards"
+    return Observation(digest=digest if available else None, problem=problem, reading=reading)
 
 
 def _news(

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from outliers.watching.changes import Judgement, Snapshot, patterns
 from outliers.watching.changes.json_blocks import JSON_TAGS
-from outliers.watching.changes.offers import BACK_IN_STOCK, Price, price_from, prices_in
+from outliers.watching.changes.offers import (
+    BACK_IN_STOCK,
+    Price,
+    price_from,
+    prices_in,
+    without_former_prices,
+)
 from outliers.watching.changes.snapshots import Block
 
 _MAX_PRICE_TEXT_LENGTH = 200
@@ -37,7 +43,7 @@ def price_of(snapshot: Snapshot, *, expected: bool) -> Price | None:
 
 
 def _price_in(block: Block, any_number: bool) -> Price | None:
-    text = block.current_text
+    text = without_former_prices(block.current_text)
     if block.tag in JSON_TAGS:
         text = text.removeprefix(f"{block.place}: ")
         any_number = any_number or "price" in block.place.lower().rpartition(".")[2]
@@ -63,6 +69,6 @@ def price_moves(
     followed = {block.text: block for block in snapshot.blocks if block.is_followed}
     for edit in judgement.edits if len(followed) > 1 else ():
         if edit.old and (block := followed.get(edit.new)):
-            old = block._replace(text=edit.old, unstruck=None)
+            old = block._replace(text=edit.old, price_text=None)
             pairs.append((_price_in(old, True), _price_in(block, True)))
     return moves + [PriceMove(old, new, old) for old, new in pairs if old and new and new != price]

@@ -150,3 +150,56 @@ def test_a_page_is_watched_by_its_checksum_on_request(alerts):
 
 def test_a_page_that_turns_into_an_image_is_no_version(alerts):
     assert alerts([], page(), PNG, page()) == ["", ""]
+
+
+@pytest.mark.parametrize("options", [[], ["--selector", ".price"]])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "${}<sup>99</sup>",
+        "<sup>$</sup>{} <span class=cents>99</span>",
+        "<span>{}</span><span>99 €</span>",
+        "Was $30.00 Now ${}.99 Save $5.00",
+        "Regular price: $30 Sale price: ${}.99",
+        "UVP 30,00 € {},99 €",
+    ],
+)
+def test_a_price_is_read_as_a_shopper_reads_it(alerts, options, form):
+    pages = (shop(f"<p class=price>{form.format(n)}</p>{CART}") for n in (19, 15, 14))
+    found = alerts([*options, "--price-below", "15"], *pages)
+    assert (told(found), "is below 15" in found[1]) == ([False, True], True)
+
+
+def test_a_text_that_one_more_line_gains_or_loses(alerts):
+    jobs = [["Python cook"], ["Python cook", "Baker"], ["Python cook", "Python tester"]]
+    pages = [page("".join(f"<p>{job}</p>" for job in some)) for some in (*jobs, jobs[0])]
+    found = alerts(["--appears", "python", "--disappears", "python"], *pages)
+    assert [summary.rpartition("; ")[2] for summary in found] == [
+        "",
+        '"python" appeared in another line',
+        '"python" is gone from a line',
+    ]
+
+
+@pytest.mark.parametrize("pattern", ["we're open", "/We're open/", "We’re open"])
+def test_a_text_matches_in_any_typography(alerts, pattern):
+    assert told(alerts(["--appears", pattern], page(), page("<p>We’re o&shy;pen</p>"))) == [True]
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"), [("--disappears", [True, False]), ("--appears", [False, True])]
+)
+def test_a_text_that_comes_and_goes_with_the_selected_element(alerts, option, expected):
+    pages = [page("<p class=notice>Sold out</p>"), page()] * 2
+    found = alerts(["--selector", ".notice", option, "sold out"], *pages, pages[0])
+    assert told(found) == expected * 2
+
+
+def test_a_file_that_has_only_become_readable_is_no_news(watch, serve):
+    site = serve({"/": PNG + b"a"})
+    watch("add", site.url(), "--selector", "p")
+    assert watch.visit() == ["unreadable"]
+    watch("edit", "1", "--unset", "selector")
+    assert watch.visit() == []
+    site.pages["/"] = PNG + b"b"
+    assert watch.visit() == ["changed"]

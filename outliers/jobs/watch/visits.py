@@ -229,6 +229,10 @@ class Visitor:
         matters = visit.has_version or (visit.is_start and not (problem and visit.serves_for_links))
         if problem is None:
             health, event = Health(), after_reading(health) if matters else None
+            # Bytes that an upgrade has made readable did not come back: they were never away.
+            matters = matters and (
+                visit.has_version or visit.observation.digest != visit.page.digest
+            )
         else:
             health, event = after_problem(health, problem, ever_read=visit.has_version)
         if event:

@@ -9,7 +9,14 @@ from outliers.watching.changes import patterns
 from outliers.watching.changes.declared_offers import declared_offers
 from outliers.watching.changes.html_blocks import DISABLED, HtmlBlock
 from outliers.watching.changes.links import WITHIN_PAGE, is_own
-from outliers.watching.changes.offers import Offer, Price, prices_in
+from outliers.watching.changes.offers import (
+    Offer,
+    Price,
+    Variant,
+    option_name,
+    prices_in,
+    without_former_prices,
+)
 from outliers.watching.changes.snapshots import Block
 from outliers.watching.changes.word_diffs import WORD
 
@@ -25,6 +32,7 @@ _MAX_PRICE_LINE_WORDS = 14
 _MAX_PRICE_TAG_WORDS = 2
 _MAX_PRICES = 6
 _MAX_NAME_LENGTH = 80
+_MIN_NAME_LIKENESS = 1 / 3
 _OTHER_PRODUCTS = re.compile(
     r"related|similar|recommend|also (?:like|bought|viewed|need)|bought together|recently viewed"
     r"|reviews|ähnliche|zubehör|aimerez|relacionados",
@@ -47,8 +55,9 @@ def offer_of(html: str, found: Sequence[HtmlBlock], title: str) -> Offer | None:
         return Offer(shortened(name or title, _MAX_NAME_LENGTH), declared) if declared else None
     box = _box(shown, anchor)
     terse = [one for _, one in box if len(one.block.text.split()) <= _MAX_SIGN_WORDS]
-    signs = [one.block.text for one in terse if not _OTHER_SERVICE.search(one.block.text)]
-    sold_out = [text for text in signs if _is_sold_out(text)]
+    texts = [one.block.text for one in terse if one.block.tag != "option"]
+    signs = [text for text in texts if not _OTHER_SERVICE.search(text)]
+    sold_out = [text for text in signs if is_sold_out(text)]
     buttons = [text for text in signs if text not in sold_out and patterns.BUY.match(text)]
     notices = [text for text in signs if text not in sold_out and patterns.IN_STOCK.search(text)]
     prices = _prices(box)
@@ -62,24 +71,36 @@ def offer_of(html: str, found: Sequence[HtmlBlock], title: str) -> Offer | None:
     ):
         return None
     name = shortened(name or shown[anchor].block.text, _MAX_NAME_LENGTH)
-    return Offer(name, declared, prices, (*buttons, *notices), tuple(sold_out), bool(buttons))
+    in_stock = (*buttons, *notices)
+    return Offer(name, declared, prices, in_stock, tuple(sold_out), bool(buttons), _options(terse))
+
+
+def _options(box: Sequence[HtmlBlock]) -> tuple[Variant, ...]:
+    """An option that stands in several menus is in stock if any of them offers it."""
+    in_stock: dict[str, bool] = {}
+    for text in (one.block.text for one in box if one.block.tag == "option"):
+        name = option_name(text.removesuffix(DISABLED))
+        in_stock[name] = in_stock.get(name) or not is_sold_out(text)
+    return tuple(Variant(name, name, None, state) for name, state in in_stock.items() if name)
 
 
 def _has_price_tag(box: Sequence[tuple[int, HtmlBlock]]) -> bool:
     """Whether one price, and no list of them, stands by itself close to the heading."""
     near = [one.block for distance, one in box if distance <= _MAX_BEFORE]
     near = [one for one in near if one.zone != "boilerplate"]
-    tags = [
-        one for one in near if prices_in(one.current_text) and not _OTHER_AMOUNT.search(one.text)
-    ]
-    if len({one.current_text for one in tags}) != 1 or tags[0].tag in ("td", "li"):
+    tags = [one for one in near if prices_in(_today(one)) and not _OTHER_AMOUNT.search(_today(one))]
+    if len(set(map(_today, tags))) != 1 or tags[0].tag in ("td", "li"):
         return False
     if any(one.tag in ("h2", "h3", "h4") for one in near[: near.index(tags[0])]):
         return False
-    return len(tags[0].current_text.split()) <= _MAX_PRICE_TAG_WORDS and not tags[0].links
+    return len(_today(tags[0]).split()) <= _MAX_PRICE_TAG_WORDS and not tags[0].links
 
 
-def _is_sold_out(text: str) -> bool:
+def _today(block: Block) -> str:
+    return without_former_prices(block.current_text)
+
+
+def is_sold_out(text: str) -> bool:
     return bool(patterns.SOLD_OUT.search(text)) or text.endswith(DISABLED)
 
 
@@ -95,7 +116,11 @@ def _heading(found: Sequence[HtmlBlock], title: str) -> int | None:
 
     headings = [at for at, one in enumerate(found) if one.block.tag in ("h1", "h2", "h3")]
     best = max(headings, key=likeness, default=None)
-    return best if best is not None and (likeness(best) > 0 or len(headings) == 1) else None
+    if best is not None and (likeness(best) > 0 or len(headings) == 1):
+        return best
+    # Some shops only style the name as a heading.
+    best = max(range(len(found)), key=likeness, default=None)
+    return best if best is not None and likeness(best) >= _MIN_NAME_LIKENESS else None
 
 
 def _words(text: str) -> set[str]:
@@ -161,11 +186,12 @@ def _names_another_page(one: HtmlBlock) -> bool:
 def _prices(box: Sequence[tuple[int, HtmlBlock]]) -> tuple[Price, ...]:
     ranked = []
     for distance, one in box:
-        text, unstruck = one.block.text, one.block.current_text
+        text = one.block.text
         is_near = distance <= _MAX_PRICE_DISTANCE and one.block.tag != "option"
         if is_near and len(text.split()) <= _MAX_PRICE_LINE_WORDS:
-            current = prices_in(unstruck)
-            is_other = bool(_OTHER_AMOUNT.search(text)) and not _starts_with(current, unstruck)
+            today = _today(one.block)
+            current = prices_in(today)
+            is_other = bool(_OTHER_AMOUNT.search(today)) and not _starts_with(current, today)
             rank = (is_other, not current, one.block.zone == "boilerplate", distance)
             ranked += [(rank, price) for price in current or prices_in(text) if price.amount]
     ranked.sort(key=lambda pair: pair[0])

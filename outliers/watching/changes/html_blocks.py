@@ -22,11 +22,11 @@ from outliers.watching.changes.links import destination
 from outliers.watching.changes.snapshots import Block, Zone, digest
 
 DISABLED = " (disabled)"
-"""Ends the text of a button to buy or book that cannot be pressed."""
+"""Ends the text of a button to buy or book, or of an option, that cannot be chosen."""
 
 _SILENT = {*NOT_TEXT_TAGS, *DRAWN_TAGS, *UNSHOWN_MATH_TAGS, "-comment"}
 _CONTROLS = {"label", "select", "button"}
-_PRESSED_TAGS = {"button", "input", "a", "fieldset"}
+_PRESSED_TAGS = {"button", "input", "a", "fieldset", "option"}
 _ALWAYS_RECORDS = {"li", "tr", "article"}
 _MAY_BE_RECORDS = {"div", "section", "a", "dl", "table", "details", "figure", "blockquote", "p"}
 _SIDE_TAGS = {"aside", "header", "footer", "form", "dialog", *_CONTROLS}
@@ -42,6 +42,9 @@ _ADVERT_LABEL = re.compile(
 _NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _STRUCK_TAGS = {"s", "del", "strike"}
 _STRUCK_NAMES = {"rrp", "strike", "strikethrough", "was", "compare", "old", "cross", "crossed"}
+_CENTS_NAMES = {"cents", "fraction", "decimal", "decimals"}
+_CENTS = re.compile(r"\d\d(?:\s*[^\w\s.,%])?\s*")
+_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:([.,])\d{3})*\Z")
 _STRIPES = {"odd", "even", "alt", "first", "last", "active", "new"}
 _MAX_RECORD_DEPTH = 8
 _MAX_ADVERT_LENGTH = 400
@@ -69,6 +72,7 @@ class _Scope(NamedTuple):
     link: str = ""
     struck: bool = False
     disabled: bool = False
+    raised: bool = False
 
 
 @dataclass
@@ -76,7 +80,7 @@ class _OpenBlock:
     """The block that is being read."""
 
     pieces: list[str] = field(default_factory=list)
-    unstruck: list[str] = field(default_factory=list)
+    price_pieces: list[str] = field(default_factory=list)
     scopes: list[_Scope] = field(default_factory=list)
 
 
@@ -159,6 +163,7 @@ class _BlockWalker:
             destination(href, self._host) if href else outer.link,
             outer.struck or tag in _STRUCK_TAGS or _is_named_struck(node, names),
             outer.disabled or (tag in _PRESSED_TAGS and _is_disabled(attributes)),
+            outer.raised or tag == "sup" or not (is_block or _CENTS_NAMES.isdisjoint(names)),
         )
 
     def _column_headings(self, row: LexborNode) -> list[str]:
@@ -184,7 +189,10 @@ class _BlockWalker:
     def _add_text(self, text: str, scope: _Scope) -> None:
         line = self._lines[-1]
         line.pieces.append(text)
-        line.unstruck.append(" " if scope.struck else text)
+        if not scope.struck and _CENTS.fullmatch(text.lstrip() if scope.raised else text):
+            line.price_pieces[-4:] = [_with_cents("".join(line.price_pieces[-4:]), text, scope)]
+        else:
+            line.price_pieces.append(" " if scope.struck else text)
         if text.strip():
             line.scopes.append(scope)
 
@@ -196,10 +204,19 @@ class _BlockWalker:
             self._lines[-1] = _OpenBlock()
 
 
+def _with_cents(before: str, cents: str, scope: _Scope) -> str:
+    """Shops set the cents in an element of their own, with no point: $19<sup>99</sup>."""
+    amount = before.rstrip() if scope.raised else before
+    if whole := _WHOLE_AMOUNT.search(amount[-30:]):
+        return amount + ("," if whole[1] == "." else ".") + cents.lstrip()
+    return before + cents
+
+
 def _html_block(line: _OpenBlock) -> HtmlBlock:
-    text, unstruck = (" ".join("".join(pieces).split()) for pieces in (line.pieces, line.unstruck))
+    text, price_text = (" ".join("".join(one).split()) for one in (line.pieces, line.price_pieces))
     scopes, first = line.scopes, line.scopes[0]
-    if all(scope.disabled for scope in scopes) and patterns.ORDER.match(text):
+    is_disabled = all(scope.disabled for scope in scopes)
+    if is_disabled and (first.tag == "option" or patterns.ORDER.match(text)):
         text += DISABLED
     zones = {scope.zone for scope in scopes}
     zone: Zone = first.zone if len(zones) == 1 else "main" if "main" in zones else "side"
@@ -212,8 +229,8 @@ def _html_block(line: _OpenBlock) -> HtmlBlock:
     links = tuple(dict.fromkeys(scope.link for scope in scopes if scope.link))
     place = digest(*first.path, first.column)[:6]
     block = Block(text, zone, first.tag, place, label, first.records, links)
-    if unstruck != text.removesuffix(DISABLED):
-        block = block._replace(unstruck=unstruck)
+    if price_text != text.removesuffix(DISABLED):
+        block = block._replace(price_text=price_text)
     return HtmlBlock(block, all(scope.hidden for scope in scopes), first.in_comments)
 
 

@@ -9,6 +9,7 @@ import regex
 
 from outliers.errors import OutliersError
 from outliers.phrases import shortened
+from outliers.watching.changes.typography import in_plain_typography
 
 MAX_RULES = 200
 MAX_RULE_LENGTH = 1000
@@ -77,13 +78,18 @@ class LinePatterns:
 
 def _is_in(rule: str | regex.Pattern[str], line: str, deadline: float) -> bool:
     if isinstance(rule, str):
-        return rule in line.casefold()
-    return rule.search(line, timeout=max(deadline - time.monotonic(), 0.001)) is not None
+        return rule in _folded(line)
+    timeout = max(deadline - time.monotonic(), 0.001)
+    return any(rule.search(one, timeout=timeout) for one in {line, in_plain_typography(line)})
+
+
+def _folded(text: str) -> str:
+    return in_plain_typography(text).casefold()
 
 
 def _applied(rule: str | regex.Pattern[str], line: str, deadline: float) -> str:
     if isinstance(rule, str):
-        return "" if rule in line.casefold() else line
+        return "" if rule in _folded(line) else line
     timeout = deadline - time.monotonic()
     if timeout <= 0:
         raise TimeoutError
@@ -99,7 +105,7 @@ def _compiled(pattern: str, what: str) -> str | regex.Pattern[str]:
         raise OutliersError(f"{name} is longer than {MAX_RULE_LENGTH:,} characters")
     slashed = _SLASHED.fullmatch(pattern.strip())
     if slashed is None:
-        return " ".join(pattern.split()).casefold()
+        return _folded(" ".join(pattern.split())) or pattern
     if _unrolled_size(slashed[1]) > MAX_REPEATS:
         raise OutliersError(f"{name} repeats too much; write + instead of a large count")
     try:

@@ -119,8 +119,7 @@ def _judge_feed(
     remarks: Sequence[str],
 ) -> Judgement:
     turnover = feeds.turnover(last, new, memory.dropped)
-    shared = feeds.shared_part(last, new), feeds.shared_part(new, last)
-    differences = _compare(*shared, memory, ignored, ())
+    differences = _compare(*feeds.shared_parts(last, new), memory, ignored, ())
     items = [one for one in turnover.new if ignored.get(one.title) != ""]
     differences.held += [
         *(Held(_IGNORED, "", one.title) for one in turnover.new if ignored.get(one.title) == ""),
@@ -183,6 +182,9 @@ def _compare(
     MainTextComparison(before, after, comparer).run(side_text.rezoned_texts(last, new))
     before, after = (lines_of(one, "side", memory, ignored) for one in (last, new))
     side_text.compare_side_text(before, after, comparer)
+    if not (new.offer and new.offer.price):  # Beside a product, these are other products.
+        flips = side_text.stock_flips(last, new)
+        differences.edits += (one for one in flips if ignored.keys().isdisjoint((one.old, one.new)))
     side_text.hold_zone_changes(last, new, "advert", side_text.ADVERT, differences)
     side_text.hold_zone_changes(last, new, "boilerplate", side_text.OUTSIDE, differences)
     if last.title != new.title and not new.selected:

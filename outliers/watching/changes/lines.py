@@ -1,7 +1,6 @@
 """Blocks made ready for comparing: with their values found and their noise masked."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -11,13 +10,13 @@ from outliers.watching.changes.ignore_rules import IgnoreRules
 from outliers.watching.changes.json_blocks import JSON_TAGS
 from outliers.watching.changes.memory import Memory
 from outliers.watching.changes.snapshots import Block, Snapshot, digest
+from outliers.watching.changes.typography import in_plain_typography
 from outliers.watching.changes.values import Value, values_in
 
 MASK = "\ufffc"
 ORDER_SLOT = "order"
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "dt", "caption", "summary", "legend"}
 
-_TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--", "\u00ad\u200b\u2060\ufeff")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _ANSWERS = {"yes", "no", "free", "true", "false", "included", "n/a"}
 _MAX_VALUE_LINE_LENGTH = 40
@@ -87,8 +86,7 @@ def lines_of(
 def _line(
     block: Block, text: str, previous: Line | None, memory: Memory, is_followed: bool
 ) -> Line:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+    text = in_plain_typography(text)
     values = values_in(text, block.label)
     line = Line(block, text, values, text, _masked(text, values), block.place)
     if not values:

@@ -8,6 +8,16 @@ from outliers.watching.changes import patterns
 
 _PRICE = re.compile(patterns.PRICE, re.IGNORECASE)
 _POINT_IN_THOUSANDS = re.compile(r"[^$£]*\d\.\d{3}(?!\d)[^$£]*")
+_FORMER_PRICE = re.compile(
+    r"\b(?:was|rrp|msrp|previously|originally|compare at|reduced from|uvp|statt|au lieu de|antes)"
+    rf"(?: price)?:? ?(?:{patterns.PRICE})",
+    re.IGNORECASE,
+)
+_SECOND_AMOUNT = re.compile(
+    rf"(?:\b(?:regular|list|original|old) price|\b(?:you )?save):? ?(?:{patterns.PRICE})"
+    rf"|(?:{patterns.PRICE}) off\b",
+    re.IGNORECASE,
+)
 
 BACK_IN_STOCK, OUT_OF_STOCK = "back in stock", "out of stock"
 
@@ -37,6 +47,8 @@ class Offer(NamedTuple):
     sold_out_signs: tuple[str, ...] = ()
     can_order: bool = False
     """Whether a button to buy it can be pressed."""
+    options: tuple[Variant, ...] = ()
+    """The sizes or colours in the buy box's menus."""
 
     @property
     def price(self) -> Price | None:
@@ -45,8 +57,6 @@ class Offer(NamedTuple):
             for price in declared:
                 if shown.amount == price.amount:
                     return shown
-                if shown.amount == round(100 * price.amount):  # The cents are a superscript.
-                    return price
         return self.shown[0] if self.shown else min(declared, default=None)
 
 
@@ -76,9 +86,17 @@ def prices_in(text: str) -> list[Price]:
     return [price for found in _PRICE.finditer(text) if (price := price_from(found[0]))]
 
 
+def without_former_prices(text: str) -> str:
+    """Leave "Now $14" of "Was $19 Now $14 Save $5". A "regular price" alone is today's."""
+    text = _FORMER_PRICE.sub("", text).strip()
+    rest = _SECOND_AMOUNT.sub("", text).strip()
+    return rest if _PRICE.search(rest) else text
+
+
 def offer_changes(old: Offer, new: Offer) -> list[OfferChange]:
     """What the buy box and the structured data both say is said once."""
-    changes = [*_shown_price_change(old, new), *_shown_stock_change(old, new)]
+    stock = _shown_stock_change(old, new) or _option_changes(old, new)
+    changes = [*_shown_price_change(old, new), *stock]
     told = {change.price.amount if change.price else change.new for change in changes}
     for change in _declared_changes(old, new):
         if change.price and change.price.amount in {one.amount for one in old.shown[:1]}:
@@ -114,8 +132,22 @@ def _shown_stock_change(old: Offer, new: Offer) -> list[OfferChange]:
         return [_stock_change(new.name, more_sold_out < 0)]
     # It is one size or colour of several.
     sign = next((one for one in more.sold_out_signs if one not in fewer.sold_out_signs), "")
-    option = patterns.SOLD_OUT.sub("", sign).strip(" -–—:,()") or "one option"
+    option = option_name(sign) or "one option"
     return [_stock_change(f"{new.name} ({option})", more_sold_out < 0)]
+
+
+def _option_changes(old: Offer, new: Offer) -> list[OfferChange]:
+    earlier = {one.key: one.in_stock for one in old.options}
+    return [
+        _stock_change(f"{new.name} ({one.name})", bool(one.in_stock))
+        for one in new.options
+        if earlier.get(one.key, one.in_stock) != one.in_stock
+    ]
+
+
+def option_name(sign: str) -> str:
+    """Return "M" for "M - sold out"."""
+    return patterns.SOLD_OUT.sub("", sign).strip(" -–—:,()")
 
 
 def _stock_change(name: str, in_stock: bool) -> OfferChange:

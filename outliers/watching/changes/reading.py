@@ -17,7 +17,7 @@ from outliers.text.limits import MAX_BYTES
 from outliers.text.pages.markup import parse_html, with_end_tags
 from outliers.text.pages.problems import Problem
 from outliers.watching.changes.buy_box import offer_of
-from outliers.watching.changes.feeds import feed_snapshot
+from outliers.watching.changes.feeds import feed_snapshot, json_feed_snapshot
 from outliers.watching.changes.html_blocks import DISABLED, HtmlBlock, html_blocks
 from outliers.watching.changes.json_blocks import json_blocks, remove_matches, selects_nothing_today
 from outliers.watching.changes.links import host_of
@@ -26,6 +26,7 @@ from outliers.watching.changes.snapshots import Block, Snapshot
 
 MAX_BLOCKS = 100_000
 
+_XML_START = re.compile(r"\s*<\?xml|\s*<(?!html)[\w:]+ [^>]{0,500}?xmlns", re.IGNORECASE)
 _MISSING = Problem.named("lost-selector")
 
 
@@ -81,6 +82,8 @@ def _json_snapshot(
             empty, problem=Problem("lost-selector", "this is JSON: select with a path like $.a.b")
         )
     remove_matches(value, list(filter(is_json_path, left_out)))
+    if not selector and (feed := json_feed_snapshot(empty, value, body.name)):
+        return feed
     blocks = tuple(json_blocks(value, selector))
     is_lost = not blocks and not selects_nothing_today(value, selector or "$")
     return replace(empty, blocks=blocks, problem=_MISSING if is_lost else None)
@@ -100,6 +103,11 @@ def _text_snapshot(
     html = load_html(body)
     if html is None:
         return replace(snapshot, problem=problem or (_MISSING if selector else None))
+    if not selector and _XML_START.match(html):
+        from outliers.watching.changes.selecting import xml_blocks
+
+        if blocks := tuple(xml_blocks(html, left_out)):
+            return replace(empty, blocks=blocks)
     if selector or left_out:
         from outliers.watching.changes.selecting import selected_blocks, without_matches
 

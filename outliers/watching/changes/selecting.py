@@ -1,4 +1,4 @@
-"""The part of a page that CSS or XPath selects, or leaves out."""
+"""The part of a page or of XML that CSS or XPath selects, or leaves out."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,6 +20,7 @@ from outliers.watching.changes.snapshots import Block
 _XML_DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
 _FEED_START = re.compile(r"\s*<(?:rss|feed|rdf:RDF)\b")
 _HTML_ROOT = re.compile(r"<html\b", re.IGNORECASE)
+_PAGE_ROOTS = ("html", "body", "main", "article", "section", "div", "p")
 _TABLE_PARTS = ("tr", "td", "th", "tbody", "thead", "tfoot")
 _MAX_VALUE_LENGTH = 80
 
@@ -29,7 +30,8 @@ def selected_blocks(markup: str, selector: str, left_out: Sequence[str], host: s
         data = StructuredData(markup)
         scripts = (*data.json_ld, *data.app_data)
         return [block for value in scripts for block in json_blocks(value, selector)]
-    in_xml = (_matches(root, selector, left_out) for root in _xml_trees(markup))
+    is_xml = _XML_DECLARATION.match(markup) or _FEED_START.match(markup)
+    in_xml = (_matches(root, selector, left_out) for root in (_xml_trees(markup) if is_xml else ()))
     if matches := max(in_xml, key=len, default=None):
         return _blocks([_xml_markup(match) for match in matches], host)
     matches = _matches(parse_page(with_end_tags(markup)), selector, left_out)
@@ -37,6 +39,25 @@ def selected_blocks(markup: str, selector: str, left_out: Sequence[str], host: s
     from_json = [block for value in values if value is not None for block in json_blocks(value)]
     others = [match for match, value in zip(matches, values, strict=True) if value is None]
     return _blocks([_html_markup(match) for match in others], host) + from_json
+
+
+def xml_blocks(markup: str, left_out: Sequence[str]) -> Iterator[Block]:
+    """Yield a line for each element of XML data, whose values are often in its attributes."""
+    root = next(_xml_trees(markup), None)
+    if root is None or root.tag in _PAGE_ROOTS:
+        return
+    _leave_out(root, left_out)
+    for number, record in enumerate([root, *root.iterchildren(etree.Element)]):
+        for element in record.iter(etree.Element) if number else [root]:
+            name = _local(element.tag)
+            values = [f"{_local(key)}={value}" for key, value in element.items()]
+            values += [element.text or "", *(child.tail or "" for child in element)]
+            if text := " ".join(" ".join(values).split()):
+                yield Block(f"{name}: {text}", place=name, records=(number,))
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
 
 
 def without_matches(html: str, selectors: Sequence[str]) -> str:
@@ -65,9 +86,9 @@ def _leave_out(root: Any, selectors: Sequence[str]) -> set[Any]:
 
 def _xml_trees(markup: str) -> Iterator[Any]:
     """Yield XML as it is written, then with its names in lower case, as CSS asks for them."""
-    declaration = _XML_DECLARATION.match(markup)
-    if not (declaration or _FEED_START.match(markup)) or _HTML_ROOT.search(markup, 0, 2000):
+    if _HTML_ROOT.search(markup, 0, 2000):
         return
+    declaration = _XML_DECLARATION.match(markup)
     data = markup[declaration.end() if declaration else 0 :].encode(errors="replace")
     for spell in (str, str.lower):
         parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True)

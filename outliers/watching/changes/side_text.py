@@ -1,21 +1,26 @@
 """What changed beside the main text. Little there matters, but a price or the small print does."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from outliers.phrases import shortened
 from outliers.watching.changes import patterns
 from outliers.watching.changes.alignment import hunks
+from outliers.watching.changes.buy_box import is_sold_out
 from outliers.watching.changes.differences import Differences, Edit, Held
 from outliers.watching.changes.html_blocks import DISABLED
 from outliers.watching.changes.line_pairs import LineComparer
 from outliers.watching.changes.lines import Line
-from outliers.watching.changes.snapshots import Snapshot
+from outliers.watching.changes.offers import prices_in
+from outliers.watching.changes.snapshots import Block, Snapshot
 from outliers.watching.changes.word_diffs import similarity
 
 OUTSIDE = "outside the main text"
 ADVERT = "an advert"
 _MIN_SMALL_PRINT_WORDS = 12
 _MAX_NOTICE_WORDS = 6
+_MAX_NOTICE_LINES = 6
+_MAX_CARD_LINES = 15
 
 
 def compare_side_text(old: Sequence[Line], new: Sequence[Line], comparer: LineComparer) -> None:
@@ -43,7 +48,12 @@ def _is_offer(old: list[Line], new: list[Line]) -> bool:
         for side in (old, new)
     ]
     is_terse = all(len(line.text.split()) <= _MAX_NOTICE_WORDS for line in (*old, *new))
-    return is_terse and len(old) + len(new) <= 6 and all(stock) and stock[0] != stock[1]
+    return (
+        is_terse
+        and len(old) + len(new) <= _MAX_NOTICE_LINES
+        and all(stock)
+        and stock[0] != stock[1]
+    )
 
 
 def _prices(lines: list[Line]) -> list[str]:
@@ -58,6 +68,32 @@ def _is_small_print(old: list[Line], new: list[Line], comparer: LineComparer) ->
         and not comparer.noise_reason(before, after)
         for before, after in zip(old, new, strict=True)
     )
+
+
+def stock_flips(old: Snapshot, new: Snapshot) -> Iterator[Edit]:
+    """A shop's listing may be named like a menu or a row of teasers, and still be the subject."""
+    before, after = ([b for b in one.blocks if b.zone == "boilerplate"] for one in (old, new))
+    for removed, added in hunks([b.text for b in before], [b.text for b in after]):
+        if not (removed and added) or len(removed) + len(added) > _MAX_NOTICE_LINES:
+            continue
+        sides = (before, removed), (after, added)
+        texts = [" ".join(blocks[at].text for at in places) for blocks, places in sides]
+        rests = {
+            patterns.AVAILABILITY.sub("", text.removesuffix(DISABLED)).strip() for text in texts
+        }
+        names = {_card_name(blocks, places[0]) for blocks, places in sides}
+        if len(rests) == len(names) == 1 and is_sold_out(texts[0]) != is_sold_out(texts[1]):
+            yield Edit(texts[0], texts[1], shortened(names.pop(), 60) or None)
+
+
+def _card_name(blocks: Sequence[Block], at: int) -> str:
+    """Return the first words of the card that holds a block."""
+    above = blocks[max(at - _MAX_CARD_LINES, 0) : at]
+    for record in reversed(blocks[at].records):
+        for block in above:
+            if record in block.records and not prices_in(block.text):
+                return block.text
+    return ""
 
 
 def hold_zone_changes(

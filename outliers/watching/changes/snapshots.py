@@ -30,12 +30,12 @@ class Block(NamedTuple):
     """In JSON, the name of its record."""
     is_followed: bool = False
     """Whether the user chose this very line, and not a region that holds it."""
-    unstruck: str | None = None
-    """Its text without what is struck out, as a former price is. None if nothing is."""
+    price_text: str | None = None
+    """Its text without what is struck out, and with a point before raised cents, if either is."""
 
     @property
     def current_text(self) -> str:
-        return self.text if self.unstruck is None else self.unstruck
+        return self.text if self.price_text is None else self.price_text
 
 
 class FeedEntry(NamedTuple):
@@ -46,6 +46,7 @@ class FeedEntry(NamedTuple):
     """Two digests: of what identifies it, and of what it says."""
     title: str
     link: str
+    date: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from outliers.phrases import counted, shortened
 from outliers.watching.changes import patterns
 from outliers.watching.changes.differences import Edit
+from outliers.watching.changes.html_blocks import DISABLED
 from outliers.watching.changes.offers import OfferChange
 from outliers.watching.changes.snapshots import FeedEntry
 from outliers.watching.changes.word_diffs import excerpts
@@ -46,7 +47,14 @@ def item_edits(items: Sequence[FeedEntry]) -> Iterator[Edit]:
 
 def _tells(edit: Edit, change: OfferChange) -> bool:
     if change.price:
-        return change.new in edit.new and change.new not in edit.old
+        # Raised cents have no point in the text, and a sale shows both prices.
+        old, new, before, after = (
+            text.replace(".", "").replace(",", "")
+            for text in (change.old, change.new, edit.old, edit.new)
+        )
+        return new in after and (new not in before or (old in before and old not in after))
+    if edit.old.removesuffix(DISABLED) == edit.new.removesuffix(DISABLED):
+        return edit.old != edit.new
     return any(
         len(text) < 80 and patterns.AVAILABILITY.search(text) for text in (edit.old, edit.new)
     )

@@ -102,3 +102,39 @@ def test_an_edit_in_a_record_names_it(selector, notes):
 def test_a_summary_shows_where_two_long_words_differ():
     summary = verdict(*(page(f"<b>{'x' * 9000}{n}</b>") for n in "ab"), selector="b").summary
     assert 'xa" became' in summary and summary.endswith('xb"')
+
+
+def outages(*items):
+    form = (
+        "<item><title>Outage</title><link>https://a.test/</link><guid isPermaLink='false'>{}</guid>"
+        "<pubDate>0{} Mar 2026 08:00:00 GMT</pubDate></item>"
+    )
+    listed = "".join(form.format(*item) for item in items)
+    return f"<rss version='2.0'><channel><title>Status</title>{listed}</channel></rss>".encode()
+
+
+@pytest.mark.parametrize("items", [("b1", "a1"), ("b2",), ("a2", "a1")])
+def test_an_item_that_reads_like_an_earlier_one_is_new(items):
+    assert verdict(outages("a1"), outages(*items)).summary == 'new item "Outage" https://a.test/'
+
+
+def test_items_that_are_repeated_or_all_drawn_anew_are_not_new():
+    feeds = outages("a1", "b2"), outages("a1", "b2", "a1"), outages("c3", "d3")
+    assert not any("new item" in visit.summary for visit in past(*feeds).visits)
+
+
+def test_a_json_feed_is_a_feed():
+    def feed(*numbers):
+        items = [{"id": n, "title": f"Log {n}", "url": f"https://a.test/{n}"} for n in numbers]
+        return json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": [*items, 7]})
+
+    assert verdict(feed(2, 1), feed(3, 2)).summary == 'new item "Log 3" https://a.test/3'
+    assert outcomes(feed(2, 1), feed(2)) == ["noise"]
+
+
+@pytest.mark.parametrize("start", ["<?xml version='1.0'?><rates>", "<rates xmlns='urn:a'>"])
+def test_xml_data_is_watched_by_its_elements_and_attributes(start):
+    form = start + "<from>Bank</from><rate of='USD' is='{}'/><a>{}</a><b>{}</b></rates>"
+    visit = verdict(form.format("1.08", 1, 23), form.format("1.09", 1, 23))
+    assert visit.summary == '"rate: of=USD is=1.08" became "rate: of=USD is=1.09"'
+    assert outcomes(form.format(1, 1, 23), form.format(1, 12, 3)) == ["changed"]

@@ -147,3 +147,40 @@ def test_odd_structured_data_is_no_offer(offers):
 )
 def test_amounts(text, amount):
     assert price_from(text).amount == amount
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "news"),
+    [
+        ("<p>$19<sup>99</sup></p>", "<p>$14<sup>50</sup></p>", "$19.99 → $14.50"),
+        ("<p>1.299<sup>00</sup> €</p>", "<p>999<sup>00</sup> €</p>", "1.299,00 € → 999.00 €"),
+        ("<p><del>$19</del> $14</p>", "<p>$19</p>", "$14 → $19"),
+        ("<p>Regular price $19</p>", "<p>Was $19</p><p>Now $14</p>", "$19 → $14"),
+    ],
+)
+def test_raised_cents_and_former_prices(old, new, news):
+    summary = verdict(shop(old + CART), shop(new + CART)).summary
+    assert summary == f"Steel kettle: {news}"
+
+
+@pytest.mark.parametrize("gone", ["<option disabled>M", "<option>M - sold out"])
+def test_one_size_comes_back(gone):
+    menu = "<p>$19</p><select><option disabled selected>Size<option>S{}</select>" + CART
+    pages = [shop(menu.format(option)) for option in (gone, "<option>M")]
+    assert verdict(*pages).summary == "Steel kettle (M): back in stock"
+    assert verdict(*reversed(pages)).summary == "Steel kettle (M): out of stock"
+
+
+def test_a_restock_in_a_listing_that_is_named_like_boilerplate():
+    def listing(name, sign):
+        cards = f"<li><a href=/a>{name}</a><p>$5</p>{sign}<li><a href=/b>Pan</a><p>$9</p>{CART}"
+        return page(beside=f"<div class=related><ul>{cards}</ul></div>")
+
+    visit = verdict(listing("Lid", SOLD), listing("Lid", CART))
+    assert visit.summary == 'Lid: "Sold out" became "Add to cart"'
+    assert outcomes(listing("Lid", SOLD), listing("Urn", CART)) == ["noise"]
+
+
+def test_a_name_that_is_only_styled_as_a_heading():
+    form = "<title>Steel kettle | Alder</title><div class=name>Steel kettle</div><p>${}</p>" + CART
+    assert verdict(form.format(19), form.format(18)).summary == "Steel kettle: $19 → $18"
