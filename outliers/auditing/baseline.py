@@ -15,6 +15,7 @@ from outliers.text.words.vectors import unit
 SHORT = 3
 """Every share counts this many more words, so that a word or two cannot make it extreme."""
 _SMOOTHING = 0.3
+_MAX_SITE_WORD_SURPRISE = -1.5
 _TELLING_WORDS = 4
 _MIN_FAMILIARITY = 0.3
 _RARE_WORD = 3e-7
@@ -56,50 +57,56 @@ class Baseline:
     def wording(self, counts: sparse.csr_array, is_own: np.ndarray, vectors: np.ndarray) -> Wording:
         """`is_own` marks the entries that the text's own page gave to the baseline."""
         vocabulary, columns = self.words.vocabulary, counts.indices
-        size = np.diff(counts.indptr)
         pages_with = np.maximum(self.pages_with[columns] - is_own, 0)
-
-        def share(values: np.ndarray) -> np.ndarray:
-            return row_sums(counts, values) / (size + SHORT)
-
-        is_word = vocabulary.general[columns] > 0
+        is_word, is_new = vocabulary.general[columns] > 0, pages_with == 0
         surprise = np.log((self.by_chance[columns] + _SMOOTHING) / (pages_with + _SMOOTHING))
-        unusual = 1 / (1 + (pages_with / self._usual) ** 2)
-        uses = 1 + np.log(counts.data)
-        masses = (with_values(counts, unusual * uses) @ self.words.strengths).toarray()
-        sure = (
-            (with_values(counts, unusual * uses) @ self.words.sure_strengths).toarray().max(axis=1)
-        )
-        raw_masses = (with_values(counts, np.ones_like(unusual)) @ self.words.strengths).toarray()
         english = english_share(counts, self.words.site)
-        likeness = vectors @ self._centres.T
-        trades = likeness[:, self._trade_kinds]
-        usual = np.maximum(self._centres[self._trade_kinds] @ self.centre, 0)
-        mass = masses.max(axis=1)
+        of_trades, trades = self._trade_features(counts, pages_with)
         features = {
-            "size": np.log1p(size),
-            "surprise": share(surprise),
-            "unseen": share(is_word & (pages_with == 0)),
-            "unknown": share(~is_word & (pages_with == 0)),
-            "site_words": share(surprise < -1.5),
+            "size": np.log1p(np.diff(counts.indptr)),
+            "surprise": share_of(counts, surprise),
+            "unseen": share_of(counts, is_word & is_new),
+            "unknown": share_of(counts, ~is_word & is_new),
+            "site_words": share_of(counts, surprise < _MAX_SITE_WORD_SURPRISE),
+            "selling": np.sqrt(share_of(counts, vocabulary.selling[columns])) - self._selling,
+            "english": english,
+        }
+        by_meaning = {name: english * one for name, one in self._vector_features(vectors).items()}
+        return Wording(features | of_trades | by_meaning, trades, pages_with)
+
+    def _trade_features(
+        self, counts: sparse.csr_array, pages_with: np.ndarray
+    ) -> tuple[Features, np.ndarray]:
+        """A text's mass for a trade sums its words' strengths. The site's words add less."""
+        unusual = with_values(
+            counts, (1 + np.log(counts.data)) / (1 + (pages_with / self._usual) ** 2)
+        )
+        masses = (unusual @ self.words.strengths).toarray()
+        sure = (unusual @ self.words.sure_strengths).toarray().max(axis=1)
+        of_all_words = (counts.sign() @ self.words.strengths).toarray()
+        mass, size = masses.max(axis=1), np.diff(counts.indptr) + SHORT
+        features = {
             "trade_mass": np.log1p(mass),
             "sure_trade_mass": np.log1p(sure),
-            "sure_trade_share": np.sqrt(sure / (size + SHORT)),
-            "trade_share": np.sqrt(mass / (size + SHORT)),
-            "any_trade_share": np.sqrt(raw_masses.max(axis=1) / (size + SHORT)),
-            "selling": np.sqrt(share(vocabulary.selling[columns])) - self._selling,
-            "english": english,
-            "trade_likeness": english
-            * np.maximum((trades - usual).max(axis=1, initial=0) - 0.2, 0),
-            "trade_lead": english
-            * np.maximum(
-                trades.max(axis=1, initial=-1) - likeness[:, self._other_kinds].max(axis=1) + 0.1, 0
-            ),
-            "site_page_likeness": english
-            * np.maximum(likeness[:, self._site_kinds].max(axis=1) - 0.3, 0),
-            "distance": english * (0.5 - vectors @ self.centre) * self.centre.any(),
+            "trade_share": np.sqrt(mass / size),
+            "sure_trade_share": np.sqrt(sure / size),
+            "any_trade_share": np.sqrt(of_all_words.max(axis=1) / size),
         }
-        return Wording(features, (masses + 0.1 * raw_masses).argmax(axis=1), pages_with)
+        return features, (masses + 0.1 * of_all_words).argmax(axis=1)
+
+    def _vector_features(self, vectors: np.ndarray) -> Features:
+        """Each is measured from about its value for an ordinary text, which then has 0."""
+        likeness = vectors @ self._centres.T
+        trades = likeness[:, self._trade_kinds]
+        of_the_site = np.maximum(self._centres[self._trade_kinds] @ self.centre, 0)
+        excess = (trades - of_the_site).max(axis=1, initial=0)
+        lead = trades.max(axis=1, initial=-1) - likeness[:, self._other_kinds].max(axis=1)
+        return {
+            "trade_likeness": np.maximum(excess - 0.2, 0),
+            "trade_lead": np.maximum(lead + 0.1, 0),
+            "site_page_likeness": np.maximum(likeness[:, self._site_kinds].max(axis=1) - 0.3, 0),
+            "distance": (0.5 - vectors @ self.centre) * self.centre.any(),
+        }
 
     def telling_words(
         self, columns: np.ndarray, trade: int, is_spam: bool, counts: np.ndarray | float = 1.0
@@ -131,6 +138,11 @@ class Baseline:
         first, pages = rows.min(), by_entry(counts, rows)
         written = self.words.written[first : rows.max() + 1]
         return values_at(written, pages - first, counts.indices) * self.trusted[pages]
+
+
+def share_of(counts: sparse.csr_array, values: np.ndarray) -> np.ndarray:
+    """Average one value for each stem of each text."""
+    return row_sums(counts, values) / (np.diff(counts.indptr) + SHORT)
 
 
 def values_at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

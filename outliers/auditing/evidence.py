@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from outliers.auditing.authorship import only_hosts_spam
 from outliers.auditing.findings import AuditFinding, Detail, FindingKind, Level
 from outliers.auditing.model import Weights
 from outliers.auditing.page_scores import score_pages
@@ -13,11 +14,8 @@ from outliers.auditing.site import Site
 from outliers.auditing.site_words import SiteWords
 from outliers.auditing.suspects import Suspect, find_suspects
 from outliers.phrases import shortened
-from outliers.text.words.analyzer import Analyzer
 
 MAX_EXCERPT_LENGTH = 500
-_MAX_PASSAGES = 2
-_MIN_OWN_SHARE = 1.0
 
 
 class Evidence:
@@ -33,7 +31,9 @@ class Evidence:
         """Mark the pages that are at fault as a whole."""
         marked = self.site.judged & (np.maximum(self.scores.spam, self.scores.stray) > 0)
         for row in np.flatnonzero(marked).tolist():
-            marked[row] = not (self.site.pages[row].leftover or self._only_hosts_spam(row))
+            blocks, suspects = self.blocks_of(row), self._suspects.get(row, [])
+            is_host = only_hosts_spam(self.scores.baseline, row, blocks, suspects)
+            marked[row] = not (is_host or self.site.pages[row].leftover)
         return marked
 
     @cached_property
@@ -80,21 +80,3 @@ class Evidence:
             group=group,
             _detail=replace(detail, title=title, url=name.url, path=self.site.path_of(row)),
         )
-
-    def _only_hosts_spam(self, row: int) -> bool:
-        """Whether a page of the site's own looks bad for what was slipped into it."""
-        faults = [one for one in self._suspects.get(row, ()) if one.verdict.score > 0]
-        passages = [one.text for one in faults if one.place == Place.MAIN]
-        titles = [one.text for one in faults if one.place == Place.TITLE]
-        if not (passages or titles) or len(passages) > _MAX_PASSAGES:
-            return False
-        rest = " ".join(block for block in self.blocks_of(row) if block not in passages)
-        if self.scores.baseline.is_familiar(rest, row):
-            return len(rest) > _MIN_OWN_SHARE * sum(map(len, passages)) or not titles
-        # A page that was made as spam has a title that agrees with its text.
-        title = set(
-            Analyzer.of(self.site.language).terms(" ".join(titles) or self.site.pages[row].title)
-        )
-        text = set(Analyzer.of(self.site.language).terms(" ".join(passages) or rest))
-        is_linked = self.site.structure.inbound[row] > 0
-        return is_linked and not (passages and titles) and 4 * len(title & text) < len(title)

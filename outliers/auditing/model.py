@@ -13,6 +13,7 @@ import numpy as np
 WEIGHTS = Path(__file__).with_name("weights.json")
 BIAS = "bias"
 MIN_NOTICE_SCORE = -1.5
+NOTICE_SCORE = MIN_NOTICE_SCORE / 2
 MIN_TRADE_MASS = 0.75
 _SHORTFALL_COST = 4.0
 Features = dict[str, np.ndarray]

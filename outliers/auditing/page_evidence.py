@@ -21,7 +21,9 @@ _MAX_REFERENCE_PAGES = 1_000
 _ROWS_AT_ONCE = 2_000
 _NEIGHBOURS = 8
 _NEAREST = 3
-_KEYWORDS = 40
+_KEYWORDS = 80
+_FULL_PAGE_STEMS = 40
+_LONG_PAGE_STEMS = 150
 _SIGNATURE_WORDS = 30
 _MIN_CORE_PAGES = 12
 _CORE_SHARE = 0.3
@@ -85,50 +87,48 @@ class PageEvidence:
 
     def features(self, baseline: Baseline) -> tuple[Features, np.ndarray]:
         """Return the features, and the trade that each page is likest."""
-        site, trusted, parts, trades = self.site, baseline.trusted, [], []
-        lift = np.log((baseline.pages_with + 1) / (baseline.by_chance + 1)) * baseline.pages_with
-        signature = np.zeros(len(lift), np.float32)
-        chosen = np.argsort(-lift, kind="stable")[:_SIGNATURE_WORDS]
-        signature[chosen] = np.maximum(lift[chosen], 0) / max(lift[chosen].sum(), 1e-9)
-        columns = trusted[self._reference]
-        for span in _spans(len(site)):
-            own = self.words.own[span]
-            entries = slice(*self.words.own.indptr[[span.start, span.stop]])
-            is_own = self._written[entries] * by_entry(own, trusted[span])
-            wording = baseline.wording(own, is_own, self.words.vectors[span])
-            nearest = _mean_of_best(self._vector_cosines[span][:, columns])
-            used = row_sums(own, signature[own.indices] * (wording.pages_with > 0))
-            parts.append(
-                wording.features
-                | {
-                    "term_distance": 0.5
-                    - np.sqrt(_mean_of_best(self._term_cosines[span][:, columns])),
-                    "vector_distance": (0.7 - nearest)
-                    * (nearest > 0)
-                    * wording.features["english"],
-                    "signature_lack": -np.sqrt(
-                        used / np.sqrt(np.minimum(self.sizes[span] + SHORT, 150) / 150)
-                    ),
-                }
-            )
-            trades.append(wording.trades)
+        site, trusted = self.site, baseline.trusted
+        signature = _signature(baseline)
+        parts, trades = zip(
+            *(self._wording(span, baseline, signature) for span in _spans(len(site))), strict=True
+        )
         features = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         peers = trusted & (self.sizes >= _MIN_JUDGED_STEMS)
         for name, least in _RELATIVE.items():
             features[f"relative_{name}"] = self._relative(features[name], peers, least)
-        is_linked = trusted.astype(np.float32) @ site.structure.links
-        usually = (is_linked > 0)[trusted].mean() if trusted.any() else 0
-        features["unlinked"] = usually * (
-            (is_linked == 0) + 1.0 * (is_linked <= 1) - (is_linked > 3)
-        )
+
+        backers = trusted.astype(np.float32) @ site.structure.links
+        usually_linked = (backers > 0)[trusted].mean() if trusted.any() else 0
+        lack_of_links = (backers == 0) + 1.0 * (backers <= 1) - (backers > 3)
         _, languages = np.unique(site.languages, return_inverse=True)
         fellows = np.bincount(languages, trusted)[languages] - trusted
-        features["is_foreign"] = ~np.isin(site.languages, (site.language, UNKNOWN)) / (
-            1 + fellows / 4
-        )
-        features["is_brief"] = np.maximum(np.log(40 / (self.sizes + 1)), 0)
-        features["few_pages"] = np.full(len(site), 1 / np.sqrt(trusted.sum() + 1))
+        is_foreign = ~np.isin(site.languages, (site.language, UNKNOWN))
+        features |= {
+            "unlinked": usually_linked * lack_of_links,
+            "is_foreign": is_foreign / (1 + fellows / 4),
+            "is_brief": np.maximum(np.log(_FULL_PAGE_STEMS / (self.sizes + 1)), 0),
+            "few_pages": np.full(len(site), 1 / np.sqrt(trusted.sum() + 1)),
+        }
         return features, np.concatenate(trades)
+
+    def _wording(
+        self, span: slice, baseline: Baseline, signature: np.ndarray
+    ) -> tuple[Features, np.ndarray]:
+        own, is_trusted = self.words.own[span], baseline.trusted[self._reference]
+        entries = slice(*self.words.own.indptr[[span.start, span.stop]])
+        is_own = self._written[entries] * by_entry(own, baseline.trusted[span])
+        wording = baseline.wording(own, is_own, self.words.vectors[span])
+        by_terms = _mean_of_best(self._term_cosines[span][:, is_trusted])
+        by_vectors = _mean_of_best(self._vector_cosines[span][:, is_trusted])
+        has_vectors = (by_vectors > 0) * wording.features["english"]
+        used = row_sums(own, signature[own.indices] * (wording.pages_with > 0))
+        room = np.sqrt(np.minimum((self.sizes[span] + SHORT) / _LONG_PAGE_STEMS, 1))
+        features = {
+            "term_distance": 0.5 - np.sqrt(by_terms),
+            "vector_distance": has_vectors * (0.7 - by_vectors),
+            "signature_lack": -np.sqrt(used / room),
+        }
+        return wording.features | features, wording.trades
 
     def _relative(self, values: np.ndarray, peers: np.ndarray, least: float) -> np.ndarray:
         """Measure a page against those of its own language, where there are enough."""
@@ -142,6 +142,15 @@ class PageEvidence:
         return np.arcsinh(relative / 3) * 3
 
 
+def _signature(baseline: Baseline) -> np.ndarray:
+    """Weigh the stems that are on many of the site's pages and rare elsewhere, such as its name."""
+    lift = np.log((baseline.pages_with + 1) / (baseline.by_chance + 1)) * baseline.pages_with
+    signature = np.zeros(len(lift), np.float32)
+    chosen = np.argsort(-lift, kind="stable")[:_SIGNATURE_WORDS]
+    signature[chosen] = np.maximum(lift[chosen], 0) / max(lift[chosen].sum(), 1e-9)
+    return signature
+
+
 def _keywords(counts: sparse.csr_array, readable: np.ndarray) -> sparse.csr_array:
     """Keep each page's heaviest stems by TF-IDF, which makes comparing pages cheap."""
     pages_with = document_frequencies(counts)
@@ -149,9 +158,9 @@ def _keywords(counts: sparse.csr_array, readable: np.ndarray) -> sparse.csr_arra
     weighted = unit_rows(with_values(counts, (1 + np.log(counts.data)) * rarity[counts.indices]))
     weighted = with_values(weighted, weighted.data.astype(np.float32)).copy()
     weighted.data[pages_with[weighted.indices] < 2] = 0
-    for row in np.flatnonzero(np.diff(weighted.indptr) > 2 * _KEYWORDS).tolist():
+    for row in np.flatnonzero(np.diff(weighted.indptr) > _KEYWORDS).tolist():
         values = weighted.data[weighted.indptr[row] : weighted.indptr[row + 1]]
-        values[values < np.partition(values, -2 * _KEYWORDS)[-2 * _KEYWORDS]] = 0
+        values[values < np.partition(values, -_KEYWORDS)[-_KEYWORDS]] = 0
     weighted.eliminate_zeros()
     return weighted
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from outliers.auditing.model import MIN_NOTICE_SCORE
+from outliers.auditing.model import NOTICE_SCORE
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Part, Site
 from outliers.ranking.kinds import bundled_kinds
@@ -61,7 +61,7 @@ class SiteWords:
         A pharmacy may write of Viagra on the pages that it links to, though its menu does not.
         """
         is_ours = self._named_trades[trades] & (self.site.structure.trust[rows] > 0)
-        return np.where(is_ours, np.minimum(scores, MIN_NOTICE_SCORE / 2), scores)
+        return np.where(is_ours, np.minimum(scores, NOTICE_SCORE), scores)
 
     def _nearness_to_trades(self) -> np.ndarray:
         """Return the cosine between the menu's pages and each trade, or 0 if it has no vector."""

@@ -6,18 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from outliers.auditing.addresses import host_in
-from outliers.auditing.baseline import SHORT, Baseline, values_at
+from outliers.auditing.baseline import Baseline, Wording, share_of, values_at
 from outliers.auditing.model import MIN_TRADE_MASS, Features
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Part, Site
 from outliers.text.words.language import UNKNOWN, detect_language
 from outliers.text.words.lexicon import Lexicon
 from outliers.text.words.stop_words import stop_words
-from outliers.text.words.terms import by_entry, row_sums, with_values
+from outliers.text.words.terms import by_entry, row_sums
 from outliers.text.words.vectors import unit
 
 _MIN_PASSAGE_STEMS = 6
 MIN_NEW_WORDS = 2.5
+_FULL_PASSAGE_STEMS = 12
+_FULL_CONTEXT_STEMS = 30
+_KNOWN_HOST_PAGES = 8
 _LINKS_AROUND = 2
 _YOU_AND_WE = Lexicon.of_words(["you", "your", "our", "we", "us"])
 _MIN_FOREIGN_SHARE = 0.5
@@ -35,62 +38,84 @@ class Measured:
 
 
 def measure(part: Part, baseline: Baseline, host_pages: dict[str, int]) -> Measured:
-    site, snippets = baseline.words.site, part.snippets
     chosen = np.flatnonzero(_worth_judging(part, baseline))
-    pages, counts = snippets.pages[chosen], part.counts[snippets.texts[chosen]]
-    places, size = snippets.places[chosen], np.diff(counts.indptr)
-    vocabulary = site.vocabulary
+    texts = part.snippets.texts[chosen]
+    counts, rows = part.counts[texts], part.rows[chosen]
+    size, sums = np.diff(counts.indptr), baseline.words.vocabulary.vectors_of(counts)
+    wording = baseline.wording(counts, baseline.given_by(counts, rows), unit(sums))
+    features = wording.features | {
+        "prose": 1 - size / np.maximum(part.batch.tokens.lengths[texts], size + 1),
+        "is_brief": np.maximum(np.log(_FULL_PASSAGE_STEMS / (size + 1)), 0),
+        "addressing": _addressing(part, chosen),
+        "few_pages": np.full(len(chosen), 1 / np.sqrt(baseline.trusted.sum() + 1)),
+    }
+    features |= _against_page(part, chosen, baseline, wording, sums)
+    features |= _of_language(part, chosen, baseline, features)
+    features |= _of_links(part, chosen, features, host_pages)
+    return Measured(chosen, features, wording.trades)
 
+
+def _against_page(
+    part: Part, chosen: np.ndarray, baseline: Baseline, wording: Wording, sums: np.ndarray
+) -> Features:
+    """Compare each snippet with the rest of its page. `sums` holds the snippets' word vectors."""
+    snippets, vocabulary = part.snippets, baseline.words.vocabulary
+    pages, counts = snippets.pages[chosen], part.counts[snippets.texts[chosen]]
     is_context = part.at(Place.MAIN, Place.SIDE) & ~part.is_template
     context = part.by_page(is_context)
     context.sort_indices()
     # A link's anchor is in a block of the page, as a passage is itself one.
-    within = is_context[chosen] | ((places == Place.LINK) & (snippets.parts[chosen] < 0))
-    within &= ~part.is_template[chosen]
-    elsewhere = values_at(context, by_entry(counts, pages), counts.indices) > by_entry(
-        counts, within
-    )
-    sums = vocabulary.vectors_of(counts)
-    vectors = unit(sums)
+    is_shown_link = part.at(Place.LINK) & (snippets.parts < 0)
+    within = ((is_context | is_shown_link) & ~part.is_template)[chosen]
+    on_page = values_at(context, by_entry(counts, pages), counts.indices)
+    elsewhere = on_page > by_entry(counts, within)
+    rest_size = np.diff(context.indptr)[pages] - within * np.diff(counts.indptr)
+    has_context = np.clip(rest_size / _FULL_CONTEXT_STEMS, 0, 1)
+
+    chance = baseline.by_chance[counts.indices] / (baseline.trusted.sum() + 1)
+    rarity = 1 / np.sqrt(1 + 20 * chance)
+    overlap = row_sums(counts, elsewhere * rarity) / (row_sums(counts, rarity) + 1)
+    novelty = ~elsewhere / (1 + wording.pages_with)
     rest = unit(vocabulary.vectors_of(context)[pages] - sums * within[:, None])
-    wording = baseline.wording(counts, baseline.given_by(counts, pages + part.start), vectors)
-    rest_size = np.diff(context.indptr)[pages] - within * size
-    has_context = np.clip(rest_size / 30, 0, 1)
-    rarity = 1 / np.sqrt(1 + baseline.by_chance[counts.indices] / (baseline.trusted.sum() + 1) * 20)
-    strange = with_values(counts, ~elsewhere / (1 + wording.pages_with))
-    features = wording.features | {
-        "off_page": has_context
-        * (0.3 - row_sums(counts, elsewhere * rarity) / (row_sums(counts, rarity) + 1)),
-        "strange": row_sums(counts, strange.data * (vocabulary.general[counts.indices] > 0))
-        / (size + SHORT),
-        "page_distance": has_context
-        * wording.features["english"]
-        * baseline.words.english[pages + part.start]
-        * (0.4 - np.einsum("ij,ij->i", vectors, rest)),
-        "prose": 1 - size / np.maximum(part.batch.tokens.lengths[snippets.texts[chosen]], size + 1),
-        "is_brief": np.maximum(np.log(12 / (size + 1)), 0),
-        "new_words": row_sums(counts, strange.data),
-        "addressing": _addressing(part, chosen),
-        "few_pages": np.full(len(chosen), 1 / np.sqrt(baseline.trusted.sum() + 1)),
+    cosine = np.einsum("ij,ij->i", unit(sums), rest)
+    english = wording.features["english"] * baseline.words.english[pages + part.start]
+    # With too little context, a snippet counts as having an ordinary overlap and cosine.
+    return {
+        "off_page": has_context * (0.3 - overlap),
+        "page_distance": has_context * english * (0.4 - cosine),
+        "strange": share_of(counts, novelty * (vocabulary.general[counts.indices] > 0)),
+        "new_words": row_sums(counts, novelty),
     }
-    is_new = (features["unseen"] + features["unknown"] > _MIN_FOREIGN_SHARE) | (
-        features["english"] > 0.5 + baseline.words.english[pages + part.start]
-    )
-    features["other_language"] = np.zeros(len(chosen))
+
+
+def _of_language(
+    part: Part, chosen: np.ndarray, baseline: Baseline, features: Features
+) -> Features:
+    places = part.snippets.places[chosen]
+    size = np.diff(part.counts.indptr)[part.snippets.texts[chosen]]
+    is_new = features["unseen"] + features["unknown"] > _MIN_FOREIGN_SHARE
+    is_new |= features["english"] > 0.5 + baseline.words.english[part.rows[chosen]]
+    other_language, other_script = np.zeros((2, len(chosen)))
     doubted = np.flatnonzero(is_new & (size >= _MIN_PASSAGE_STEMS) & (places < Place.TITLE))
-    features["other_language"][doubted] = _are_in_other_language(part, chosen[doubted])
-    features["other_script"] = np.zeros(len(chosen))
+    other_language[doubted] = _are_in_other_language(part, chosen[doubted])
     for at in np.flatnonzero(is_new & (places == Place.TITLE)).tolist():
-        features["other_script"][at] = _is_in_other_script(part, chosen[at], site.language)
-    is_link = places == Place.LINK
-    for name in ("trade_share", "selling"):
-        features[f"nearby_{name}"] = np.zeros(len(chosen))
-        features[f"nearby_{name}"][is_link] = _nearby(features[name][is_link], pages[is_link])
-    keys = part.batch.link_keys
-    linking = [host_pages[host_in(keys[text])] for text in snippets.texts[chosen[is_link]].tolist()]
-    features["known_host"] = np.zeros(len(chosen))
-    features["known_host"][is_link] = np.log(np.clip(linking, 1, 8))
-    return Measured(chosen, features, wording.trades)
+        other_script[at] = _is_in_other_script(part, chosen[at], baseline.words.site.language)
+    return {"other_language": other_language, "other_script": other_script}
+
+
+def _of_links(
+    part: Part, chosen: np.ndarray, features: Features, host_pages: dict[str, int]
+) -> Features:
+    is_link = part.at(Place.LINK)[chosen]
+    pages, texts = part.snippets.pages[chosen[is_link]], part.snippets.texts[chosen[is_link]]
+    linking = [host_pages[host_in(part.batch.link_keys[text])] for text in texts.tolist()]
+    values = np.zeros((3, len(chosen)))
+    values[:, is_link] = (
+        _nearby(features["trade_share"][is_link], pages),
+        _nearby(features["selling"][is_link], pages),
+        np.log(np.clip(linking, 1, _KNOWN_HOST_PAGES)),
+    )
+    return dict(zip(("nearby_trade_share", "nearby_selling", "known_host"), values, strict=True))
 
 
 def _worth_judging(part: Part, baseline: Baseline) -> np.ndarray:
