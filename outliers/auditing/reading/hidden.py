@@ -18,8 +18,10 @@ from outliers.text.pages.markup import NOT_TEXT
 
 MAX_HIDING_RULES = 500
 """Of those that may match on one page. Each is tried on every element."""
+_MAX_BOXES_AROUND = 15
 NO_SCRIPT = Hiding("in <noscript>", False)
-_BY_ATTRIBUTE = Hiding("by the hidden attribute", False)
+_BY_ATTRIBUTE = Hiding("from view", False)
+"""By the `hidden` attribute, which a rendered page also has where its style sheets hide."""
 _CLOSED = Hiding("in a closed dialog", False)
 _CANDIDATES = "[style],[hidden],[popover],font[color],marquee,dialog"
 _SET_BY_SCRIPT = re.compile(
@@ -74,7 +76,9 @@ def _by_attributes(tree: LexborHTMLParser) -> Iterator[tuple[LexborNode, Hiding]
 def _against_background(node: LexborNode, style: str) -> Hiding | None:
     """White text shows well on a dark box. A background that a style sheet sets is not seen."""
     parent = node.parent
-    while parent is not None and parent.is_element_node:
+    for _ in range(_MAX_BOXES_AROUND):
+        if parent is None or not parent.is_element_node:
+            break
         if colour := parent.attrs.get("bgcolor"):
             return hiding_by(f"background:{colour};{style}")
         declared = (parent.attrs.get("style") or "").split(";")

@@ -132,7 +132,7 @@ def _inspect(tree: LexborHTMLParser, source: bytes, location: str, markup: Marku
     for node, hiding in _outermost(hidden, len(text)):
         _add_hidden(node, hiding, holders, markup)
     _read_links(links, base, holders, markup)
-    for html in fallbacks:
+    for html in fallbacks[-MAX_HIDDEN_ELEMENTS:]:
         if "href" in html.lower() and (fallback := parse_as_written(html).body):
             links, holders = _walk(fallback)[0], {}
             _add_hidden(fallback, NO_SCRIPT, holders, markup)
