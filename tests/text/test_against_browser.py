@@ -107,6 +107,8 @@ def shown_words(browser):  # noqa: F811
 
     def words(markup):
         tab.set_content(page_with(markup))
+        # What has `content-visibility: auto` is laid out only once a frame has been drawn.
+        tab.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 20)))")
         # innerText does not enter shadow roots, and print does.
         if "shadowroot" in markup:
             return after_prose(read_body(Body(tab.pdf())).text)
