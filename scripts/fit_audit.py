@@ -18,7 +18,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from outliers.auditing.baseline import Baseline
-from outliers.auditing.model import BIAS, MIN_TRADE_MASS, WEIGHTS, Features, score
+from outliers.auditing.model import BIAS, WEIGHTS, Features, score, spam_score
 from outliers.auditing.page_evidence import PageEvidence
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Site
@@ -42,7 +42,7 @@ CAUSES = {
         0.0007,
     ),
     "stray_page": (OF_PAGE, 0.0045),
-    "spam_passage": (f"{TRADE} {OF_PASSAGE} +addressing +prose", 0.004),
+    "spam_passage": (f"{TRADE} {OF_PASSAGE} +foreign_trade +addressing +prose", 0.004),
     "advert_passage": (f"{OF_PASSAGE} +selling +addressing +trade_share size few_pages", 0.001),
     "stray_passage": (f"{OF_PASSAGE} +selling +prose size few_pages", 0.0012),
     "spam_title": (f"{TRADE} {OF_SNIPPET} -site_page_likeness", 0.0005),
@@ -151,10 +151,9 @@ def fit_cause(cause: str, examples: list[Example]) -> dict[str, float]:
 
 def _worst_by_clean_page(cause: str, weights: dict[str, float], example: Example) -> np.ndarray:
     clean = example.labels == ""
-    if cause.startswith("spam"):
-        clean &= np.expm1(example.features["trade_mass"]) >= MIN_TRADE_MASS
+    scores = (spam_score if cause.startswith("spam") else score)(weights, example.features)
     worst = np.full(example.pages.max(initial=0) + 1, -np.inf)
-    np.maximum.at(worst, example.pages[clean], score(weights, example.features)[clean])
+    np.maximum.at(worst, example.pages[clean], scores[clean])
     return worst
 
 

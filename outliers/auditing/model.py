@@ -15,7 +15,9 @@ BIAS = "bias"
 MIN_NOTICE_SCORE = -1.5
 NOTICE_SCORE = MIN_NOTICE_SCORE / 2
 MIN_TRADE_MASS = 0.75
+_LEAST_SHORTFALL_COST = 1.5
 _SHORTFALL_COST = 4.0
+_MIN_STEMS_FOR_OTHER_PROOF = 15
 Features = dict[str, np.ndarray]
 Weights = dict[str, dict[str, float]]
 
@@ -31,7 +33,10 @@ def score(weights: dict[str, float], features: Features) -> np.ndarray:
 
 
 def spam_score(weights: dict[str, float], features: Features) -> np.ndarray:
-    """However strange a text is, it is not called spam for less than a typed word or two others."""
-    shortfall = np.maximum(MIN_TRADE_MASS - np.expm1(features["trade_mass"]), 0)
+    """With less than a typed word or two others, a text needs much else to be called spam."""
+    shortfall = MIN_TRADE_MASS - np.expm1(features["trade_mass"])
     scores = score(weights, features)
-    return np.where(shortfall > 0, np.minimum(scores, 0) - _SHORTFALL_COST * shortfall, scores)
+    # A title or a link has too few words to be spam by anything else.
+    is_long = np.expm1(features["size"]) >= _MIN_STEMS_FOR_OTHER_PROOF
+    doubted = np.where(is_long, scores - _LEAST_SHORTFALL_COST, np.minimum(scores, 0))
+    return np.where(shortfall > 0, doubted - _SHORTFALL_COST * shortfall, scores)

@@ -100,7 +100,12 @@ def _of_language(
     other_language[doubted] = _are_in_other_language(part, chosen[doubted])
     for at in np.flatnonzero(is_new & (places == Place.TITLE)).tolist():
         other_script[at] = _is_in_other_script(part, chosen[at], baseline.words.site.language)
-    return {"other_language": other_language, "other_script": other_script}
+    return {
+        "other_language": other_language,
+        "other_script": other_script,
+        # Few words of a trade are known in other languages, so each one there says more.
+        "foreign_trade": other_language * features["sure_trade_mass"],
+    }
 
 
 def _of_links(
