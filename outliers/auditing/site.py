@@ -15,9 +15,8 @@ from outliers.auditing.vocabulary import Vocabulary
 from outliers.errors import OutliersError
 from outliers.ranking.home_pages import home_page_stand_ins
 from outliers.ranking.requirements import why_skipped
-from outliers.text.batches import Page, fingerprints_of
+from outliers.text.batches import NO_WORDS, Page, fingerprints_of
 from outliers.text.document import Document, Skipped, problem_of, skip_of
-from outliers.text.pages.problems import Problem
 from outliers.text.words.arrays import offsets_of
 from outliers.text.words.copies import min_hashes_of, near_copy_groups
 from outliers.text.words.language import UNKNOWN, commonest_language
@@ -28,7 +27,6 @@ _MIN_TEMPLATE_SHARE = 0.02
 _MAX_LABEL_WORDS = 7
 _MAX_LANGUAGES = 6
 _MIN_LANGUAGE_SHARE = 0.005
-_NO_WORDS = Problem("empty", "it holds no words")
 
 
 class UnreadSiteError(OutliersError):
@@ -170,7 +168,7 @@ class Site:
             total = np.zeros(size, np.uint64)
             np.add.at(total, snippets.pages[main], batch.hashes[snippets.texts[main]])
             for row in np.flatnonzero(np.bincount(snippets.pages[worded], minlength=size) == 0):
-                self.problems.setdefault(start + int(row), _NO_WORDS)
+                self.problems.setdefault(start + int(row), NO_WORDS)
             sums.append(total)
             start += size
         rows = [r for r in range(len(self)) if r not in self.problems and not self.is_example[r]]

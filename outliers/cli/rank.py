@@ -87,7 +87,7 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
     \b
     Examples:
       outliers rank urls.txt --dict resumes.txt
-      outliers rank https://example.org/ --crawl --report audit.html
+      outliers rank https://example.org/ --crawl --report report.html
       outliers rank corpus.jsonl --clean kept.jsonl
       outliers rank products.csv --by category -o review.csv
     """

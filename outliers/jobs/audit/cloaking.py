@@ -1,11 +1,8 @@
 """Fetch a site's pages as a search engine and its users would, to see whether they differ."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
-
-import numpy as np
 
 from outliers.auditing.checks.cloaking import Version, cloaked, difference, version_of
 from outliers.auditing.findings import AuditFinding
@@ -50,18 +47,19 @@ _DIRECT = {_VISITORS[1].name: {"User-Agent": _VISITORS[1].headers["User-Agent"]}
 
 def cloaked_pages(site: Site, settings: SourceSettings) -> list[AuditFinding]:
     """Pages that were gone are tried too: a doorway page often shows to search engines alone."""
-    may_differ = site.judged | np.isin(np.arange(len(site)), _gone(site))
+    gone = {row for row, problem in site.problems.items() if problem.kind == "gone"}
     rows = [
         row
-        for row in np.flatnonzero(may_differ).tolist()
-        if site.names[row].was_fetched and has_scheme(site.names[row].id)
+        for row, name in enumerate(site.names)
+        if (site.judged[row] or row in gone) and name.was_fetched and has_scheme(name.id)
     ]
     if not rows:
         raise OutliersError("--cloaking fetches pages again, and none of these was fetched")
     findings: dict[int, AuditFinding] = {}
     refused = dict.fromkeys((visitor.name for visitor in _VISITORS), 0)
     with Fetcher(replace(settings.fetching, cache=None)) as fetcher:
-        for chunk in _chunks(rows):
+        for start in range(0, len(rows), _PAGES_AT_ONCE):
+            chunk = rows[start : start + _PAGES_AT_ONCE]
             urls = [site.names[row].id for row in chunk]
             usual = _versions(fetcher, urls, {})
             for visitor in _VISITORS:
@@ -81,15 +79,6 @@ def cloaked_pages(site: Site, settings: SourceSettings) -> list[AuditFinding]:
     return list(findings.values())
 
 
-def _gone(site: Site) -> list[int]:
-    return [row for row, one in site.problems.items() if one.kind == "gone"]
-
-
 def _versions(fetcher: Fetcher, urls: Sequence[str], headers: dict[str, str]) -> list[Version]:
     replies = fetcher.fetch_all(Request(url, headers=headers) for url in urls)
     return [version_of(document_of(Item(reply.url, reply), None)) for reply in replies]
-
-
-def _chunks(rows: Iterable[int]) -> Iterator[list[int]]:
-    waiting = iter(rows)
-    return iter(lambda: list(islice(waiting, _PAGES_AT_ONCE)), [])
