@@ -8,8 +8,8 @@ from tests.topics import documents_on, write_jsonl
 
 def test_the_page(manual):
     Path("shards").mkdir()
-    for part in range(2):
-        write_jsonl(f"shards/{part}.jsonl", documents_on("cooking", 10, seed=part))
+    write_jsonl("shards/0.jsonl", documents_on("cooking", 10))
+    write_jsonl("shards/1.jsonl", documents_on("cooking", 9, seed=1) + documents_on("finance", 1))
     with LocalCluster(n_workers=1, processes=False, **LOOPBACK) as cluster:
         manual.run("docs/scale.md", replace={"tcp://10.0.0.1:8786": cluster.scheduler_address})
     ranking = Path("ranking.jsonl").read_text()
