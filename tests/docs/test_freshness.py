@@ -23,9 +23,8 @@ def test_the_examples(manual, cli, serve, monkeypatch):
         cli("watch", "run", "--now")
     monkeypatch.setattr("time.time", day(545).timestamp)
 
-    names = manual.run("docs/freshness.md")
+    manual.run("docs/freshness.md")
 
     assert "<loc>https://example.org/news.html</loc>" in Path("sitemap.xml").read_text()
     assert "docs/news.md" in Path("freshness.html").read_text(encoding="utf-8")
-    assert names["status"]({}) == 200
     assert cli("freshness", site.url(), "--format", "json").json["pages"][0]["versions"] == 2

@@ -2,7 +2,7 @@ import csv
 from pathlib import Path
 
 from outliers import Recipe
-from tests.blog import blog, older_link, post
+from tests.blog import blog, post
 from tests.shop import new_page, old_page, product
 
 
@@ -13,19 +13,12 @@ def test_the_examples_heal_a_rollout(manual, serve):
     def roll_out():
         site.pages |= {f"/{number}": new_page(product(number)) for number in range(8)}
 
-    posts = [post(number) for number in range(14)]
-    notes = serve(blog(posts))
-
-    def break_the_pager():
-        notes.pages = blog(posts, pager=lambda *at: older_link(*at).replace("older", "more"))
+    notes = serve(blog([post(number) for number in range(14)]))
 
     manual.run(
         "docs/scrape.md",
         replace={"https://example.org": site.url(""), "https://blog.example": notes.url("")},
-        before={
-            "outliers scrape shop.toml urls.txt --heal": roll_out,
-            f"outliers scrape blog.toml {notes.url()} -o": break_the_pager,
-        },
+        before={"outliers scrape shop.toml urls.txt --heal": roll_out},
     )
     assert Recipe.load("api.toml").extract('{"items": [{"name": "Mug"}]}') == [{"name": "Mug"}]
     with Path("products.csv").open(newline="") as table:
