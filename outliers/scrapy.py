@@ -37,6 +37,9 @@ class VerifyItems:
     Settings: OUTLIERS_AGAINST, and optionally OUTLIERS_UPDATE, OUTLIERS_REPORT and
     OUTLIERS_NOTIFY. In a path, %(name)s is the spider's name. A bad setting stops the crawl
     before it starts; nothing that happens later does.
+
+    Items of every type are judged together, after the pipelines and before a feed's serializers.
+    The status is `unknown` if an item could not be read.
     """
 
     def __init__(self, crawler: Crawler) -> None:

@@ -42,7 +42,9 @@ class Fix:
     reason: str
     old_selector: str
     old_values: list[str]
+    """Up to 20 of the good values."""
     sightings: list[Sighting]
+    """Where an unresolved field's old values now sit."""
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,10 @@ class Profile:
         return altered(self, rules=Rules.from_json(rules, "rules"))
 
     def updated(self, records: Records) -> "Profile":
-        """Return a profile that has also learned from a later good run."""
+        """Return a profile that has also learned from a later good run.
+
+        That run gets at least a quarter of each field's sample, so old looks fade.
+        """
         return with_run(self, Tally(self.fields).add_all(records))
 
 

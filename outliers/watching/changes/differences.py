@@ -10,7 +10,10 @@ from outliers.watching.changes.word_diffs import paired
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """A real change. `old` is empty for a new line, and `new` for a removed one."""
+    """A real change. `old` is empty for a new line, and `new` for a removed one.
+
+    If the two are equal, the line moved.
+    """
 
     old: str
     new: str
