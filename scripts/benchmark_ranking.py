@@ -18,6 +18,7 @@ from ranking_data import Task, pool_tasks, site_tasks, typed_tasks, unmatched_ta
 from ranking_kinds import judge_kinds
 
 from outliers import Ranking, rank
+from outliers.ranking.counting import SCORE_OF_EVEN_ODDS
 from outliers.ranking.kinds import Genres, Kinds, bundled_kinds, read_kinds
 from outliers.ranking.methods import METHODS
 from outliers.ranking.methods.adaptive import fitting
@@ -95,7 +96,7 @@ def report(arguments: argparse.Namespace, job: tuple[str, str]) -> tuple[str, li
 
 def print_calibration(scores: list[tuple[float, bool]]) -> None:
     values, truth = np.transpose(scores)
-    chances = 1 / (1 + np.exp(-values))
+    chances = 1 / (1 + np.exp(SCORE_OF_EVEN_ODDS - values))
     for low, high in pairwise(CHANCES):
         if (rows := (low < chances) & (chances <= high)).any():
             said, found = chances[rows].mean(), truth[rows].mean()

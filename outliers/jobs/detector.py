@@ -19,7 +19,7 @@ from outliers.ranking.counting import sure_score
 from outliers.ranking.languages import are_foreign
 from outliers.ranking.methods.sampled import score_rows
 from outliers.ranking.options import RankOptions
-from outliers.ranking.scores import DECIMALS
+from outliers.ranking.scores import shifted
 from outliers.runtime.local_batches import as_documents, grouped, read_groups
 from outliers.sources.frames import frame_of
 from outliers.sources.tables.rows import is_blank
@@ -65,13 +65,13 @@ class Detector:
         outcome = rank_documents(documents, load_domain(self.dictionary, None, options), options)
         scores = outcome.scores
         assert scores.fit
-        self._fit, self._junk_test = scores.fit, scores.junk.test
+        self._fit, self._offset, self._junk_test = scores.fit, scores.offset, scores.junk.test
         self._template, self._reading = outcome.collection.template, options.reading
         self._dimensions = _dimensions(outcome.collection.excerpt(outcome.collection.distinct[:1]))
         values = np.array([finding.score for finding in outcome.ranking])
         self.decision_scores_ = np.full(len(documents), values.min())
         self.decision_scores_[[int(finding.id) for finding in outcome.ranking]] = values
-        self.threshold_ = scores.cut
+        self.threshold_ = float(shifted(scores.cut, self._offset))
         if self.contamination is not None:
             self.threshold_ = float(np.quantile(self.decision_scores_, 1 - self.contamination))
         self.labels_ = (self.decision_scores_ > self.threshold_).astype(int)
@@ -82,14 +82,14 @@ class Detector:
             raise OutliersError("this Detector is not fitted yet; call fit first")
         given = self._given(X, embeddings)
         documents = _numbered(given)
-        scores = np.full(len(documents), self.decision_scores_.min())
+        scores = np.full(len(documents), self.decision_scores_.min() - self._offset)
         reading = replace(self._reading, embedding_column=given.embedding_column)
         for batch in read_groups(grouped(documents), reading):
             if batch.pages:
                 scores[[int(page.id) for page in batch.pages]] = self._score(batch)
             if self._junk_test and (margin := self._junk_test.number_dump_margin):
                 scores[[int(page.id) for page in batch.number_dumps]] = self._fit.cut + margin
-        return scores.round(DECIMALS)
+        return shifted(scores, self._offset)
 
     def predict(self, X: Texts, *, embeddings: Any = None) -> np.ndarray:
         return (self.decision_function(X, embeddings=embeddings) > self.threshold_).astype(int)

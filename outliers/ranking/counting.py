@@ -11,6 +11,8 @@ from outliers.ranking.scorers import Clues
 from outliers.ranking.scores import DECIMALS, Scores, Task, moved_cut
 from outliers.ranking.ztest import CRITICAL_VALUES, count_higher, z_statistic
 
+SCORE_OF_EVEN_ODDS = 3.2
+"""Puts the automatic cut-off at 2.3, on the scale that scripts' thresholds were chosen for."""
 _LOGITS_A_STEP = 0.3
 _MIN_TEST_SIZE = 30
 
@@ -73,6 +75,7 @@ def counted_scores(
         junk=junk,
         originals=originals,
         remarks=junk.remarks,
+        offset=SCORE_OF_EVEN_ODDS if usual_share is None else 0.0,
     )
 
 

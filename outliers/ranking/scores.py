@@ -63,6 +63,12 @@ class Scores:
     fitting: Callable[[int], str] = lambda row: "fits the collection"
     """The reason for a page that is in no doubt."""
     remarks: tuple[str, ...] = ()
+    offset: float = 0.0
+    """What `shifted` adds to the values and the cut-off, to give the scores that users see."""
+
+
+def shifted(values: np.ndarray | float, offset: float) -> np.ndarray:
+    return np.round(np.round(values, DECIMALS) + offset, DECIMALS)
 
 
 def moved_cut(cut: float, sensitivity: float | None, step: float = 1.0) -> float:

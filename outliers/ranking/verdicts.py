@@ -8,7 +8,7 @@ from outliers.ranking.collection import Collection
 from outliers.ranking.findings import Finding, Ranking
 from outliers.ranking.options import RankOptions
 from outliers.ranking.scorers import Clues
-from outliers.ranking.scores import Scores
+from outliers.ranking.scores import Scores, shifted
 from outliers.text.words.language import language_name
 
 # Below the cut-off, only so many more findings name their words.
@@ -26,8 +26,11 @@ def rank_scores(
     order = np.lexsort((-scores.values[originals], -scores.dissimilarities[originals]))
     rows, originals = rows[order], originals[order]
 
-    threshold = scores.cut if options.threshold is None else options.threshold
-    flags = scores.values[originals] > threshold
+    values = shifted(scores.values[originals], scores.offset)
+    threshold = options.threshold
+    if threshold is None:
+        threshold = float(shifted(scores.cut, scores.offset))
+    flags = values > threshold
     if options.top is not None:
         flags = np.isin(originals, originals[: options.top])
     elif options.threshold is None:
@@ -48,7 +51,7 @@ def rank_scores(
     wording = _Wording(collection, scores, clues, language)
 
     findings: list[Finding] = []
-    columns = (rows, originals, flags, scores.values[originals], scores.dissimilarities[originals])
+    columns = (rows, originals, flags, values, scores.dissimilarities[originals])
     for row, original, flag, score, count in zip(*(c.tolist() for c in columns), strict=True):
         page = pages[row]
         findings.append(

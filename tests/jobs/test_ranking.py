@@ -98,6 +98,13 @@ def test_a_reason_names_the_pages_own_words_and_what_it_lacks():
     assert differs == f"differs from {finding.dissimilarity} of 42 other pages"
 
 
+@pytest.mark.parametrize("threshold", [None, 2, 3])
+def test_a_threshold_that_was_chosen_for_release_0_1_flags_the_same_pages(threshold):
+    ranking = rank(load(SAMPLE), dictionary="resumes", threshold=threshold)
+    assert {Path(finding.id).name for finding in ranking.flagged} == RECRUITERS
+    assert ranking.threshold == (threshold or 2.3)
+
+
 def test_the_cut_off_can_be_set_and_moved():
     documents = COOKING + STRANGERS
     assert [f.outlier for f in rank(documents, top=5)] == [True] * 5 + [False] * 38

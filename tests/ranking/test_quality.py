@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from outliers import load, rank
+from outliers.ranking.counting import SCORE_OF_EVEN_ODDS
 from outliers.ranking.methods.adaptive import fitting
 from outliers.ranking.methods.adaptive.model import BIAS, bundled_model
 from tests.prose import PROSE
@@ -46,7 +47,8 @@ def mean_log_loss():
         errors = [[], []]
         for finding in ranking:
             is_outlier = finding.id in ids
-            errors[is_outlier].append(-finding.score if is_outlier else finding.score)
+            log_odds = finding.score - SCORE_OF_EVEN_ODDS
+            errors[is_outlier].append(-log_odds if is_outlier else log_odds)
         losses += [np.logaddexp(0, side).mean() for side in errors if side]
     return np.mean(losses)
 
