@@ -136,6 +136,8 @@ def _fail(message: str, arguments: list[str]) -> int:
 def main() -> None:
     # Imports and results are many small objects with no cycles: searching them often is waste.
     gc.set_threshold(100_000)
+    # Our matrices are small, and BLAS's threads would spin on the cores that our own need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from importlib import import_module
 from itertools import chain, islice
 from typing import Any
 
@@ -143,12 +142,7 @@ def _with_any_embeddings(examples: Inputs, reading: Reading) -> tuple[Inputs, Re
 
 
 def rank_documents(documents: Inputs, domain: Domain, options: RankOptions) -> Outcome:
-    def prepare() -> None:
-        """Load SciPy and the likeliest language while the workers read, not before or after."""
-        import_module(f"outliers.ranking.methods.{options.algorithm.module}")
-        Analyzer().general_frequencies()
-
-    batches = read_locally(documents, options.reading, options.jobs, prepare)
+    batches = read_locally(documents, options.reading, options.jobs, options.algorithm.prepare)
     return rank_batches(batches, domain, options)
 
 

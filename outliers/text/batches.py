@@ -15,6 +15,7 @@ from outliers.text.content import Body, Content, Extract
 from outliers.text.document import Document, Skipped, content_of, origin_of, skip_of
 from outliers.text.limits import MAX_RANKED
 from outliers.text.pages.problems import Problem
+from outliers.text.words.arrays import sorted_distinct
 from outliers.text.words.language import UNKNOWN, detect_language
 from outliers.text.words.lexicon import Lexicon
 from outliers.text.words.tokens import Tokens, joined, tokenize
@@ -98,7 +99,7 @@ def read_batch(documents: Sequence[Document], reading: Reading) -> Batch:
         if reading.keep_leads:
             leads.append(content.text[:LEAD_CHARACTERS])
     characters = characters[tokens.lengths > 0]
-    tokens = replace(tokens, offsets=np.unique(tokens.offsets))
+    tokens = replace(tokens, offsets=sorted_distinct(tokens.offsets))
     return Batch(pages, skipped, tokens, fingerprints_of(tokens), leads, characters, number_dumps)
 
 

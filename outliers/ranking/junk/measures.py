@@ -9,6 +9,7 @@ import numpy as np
 
 from outliers.ranking.junk.word_order import WordOrder
 from outliers.text.batches import Batch
+from outliers.text.words.arrays import sorted_distinct
 from outliers.text.words.tokens import Tokens
 
 
@@ -106,7 +107,7 @@ def _repeated_shares(texts: Tokens) -> list[float]:
     """Return the share of each text's runs of words that stood in it before."""
     hashes = texts.shingles(_RUN)
     return [
-        1 - len(np.unique(runs := hashes[start : end - _RUN + 1])) / len(runs)
+        1 - len(sorted_distinct(runs := hashes[start : end - _RUN + 1])) / len(runs)
         if end - start >= _MIN_LOOP_WORDS
         else 0.0
         for start, end in pairwise(texts.offsets.tolist())

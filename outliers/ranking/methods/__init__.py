@@ -31,6 +31,10 @@ class Method:
     judges_queries = False
     """Whether `filter` has a model of relevance for it. Otherwise it ranks the results."""
 
+    def prepare(self) -> None:
+        """Load what the method will probably need."""
+        import_module(f"{__name__}.{self.module}")
+
     def fit(self, training: "Training") -> "Fit":
         return import_module(f"{__name__}.{self.module}").fit(training)
 
@@ -42,6 +46,9 @@ class Adaptive(Method):
     module = "adaptive.fitting"
     cleans = True
     judges_queries = True
+
+    def prepare(self) -> None:
+        import_module(f"{__name__}.{self.module}").prepare()
 
 
 class Semantic(Adaptive):

@@ -1,6 +1,7 @@
 """Fit a method on a sample, score every other page with it, and make the pairwise count."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +35,9 @@ def score(task: Task, fit_method: Callable[[Training], Fit]) -> Scores:
     collection, foreign = task.collection, task.foreign
     training, sample = training_of(task)
     terms = training.terms
-    fit = (fit_few if len(terms) < MIN_INPUTS else fit_method)(training)
+    with ThreadPoolExecutor(1) as beside:  # The fit keeps only one core busy.
+        finding_junk = beside.submit(_junk, task, training, sample)
+        fit = (fit_few if len(terms) < MIN_INPUTS else fit_method)(training)
 
     values = np.zeros(len(collection.pages))
     rest = np.setdiff1d(collection.distinct, np.union1d(sample, foreign))
@@ -44,14 +47,17 @@ def score(task: Task, fit_method: Callable[[Training], Fit]) -> Scores:
     def explain(rows: np.ndarray) -> list[Clues]:
         return [clue for part in collection.map_rows(_explain, rows, fit.scorer) for clue in part]
 
-    junk = Junk()
-    if task.options.finds_junk:
-        junk = find_junk(collection, sample, training.pages.tokens, foreign)
     size = float(np.median(terms.stem_counts.sum(axis=1)))
     sure, originals = sure_score(fit.cut, fit.sample_scores), collection.originals
     judged = Judged(values[originals], fit.cut, sure, np.isin(originals, foreign))
-    scores = counted_scores(task, judged, junk, size, explain, fit.usual_share)
+    scores = counted_scores(task, judged, finding_junk.result(), size, explain, fit.usual_share)
     return replace(scores, fit=fit, remarks=fit.remarks + scores.remarks)
+
+
+def _junk(task: Task, training: Training, sample: np.ndarray) -> Junk:
+    if not task.options.finds_junk:
+        return Junk()
+    return find_junk(task.collection, sample, training.pages.tokens, task.foreign)
 
 
 def score_rows(batch: Batch, rows: np.ndarray, scorer: Scorer) -> np.ndarray:

@@ -89,10 +89,11 @@ def decode_html(data: bytes, content_type: str = "") -> str:
 
 def _file_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=0) as file:
             size = os.fstat(file.fileno()).st_size
             _check_size(size)
-            return file.read(size or MAX_BYTES + 1)  # A pipe has no size.
+            # A pipe has no size, and gives its bytes a few at a time.
+            return file.readall() if size else io.BufferedReader(file).read(MAX_BYTES + 1)
     except FileNotFoundError as error:
         raise ReadError("gone", "no such file") from error
     except OSError as error:

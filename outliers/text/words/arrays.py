@@ -19,6 +19,12 @@ def ranges(starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return places
 
 
+def sorted_distinct(values: np.ndarray) -> np.ndarray:
+    """Do what `np.unique` does, several times sooner for hashes."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 def mixed(hashes: np.ndarray) -> np.ndarray:
     """Scramble 64-bit numbers, one to one."""
     product = hashes * _MIXER

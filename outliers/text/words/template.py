@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from outliers.text.words.arrays import sorted_distinct
 from outliers.text.words.tokens import NO_RUN, Tokens
 
 # Long enough that headings such as "Work experience" and stock phrases stay.
@@ -41,7 +42,7 @@ class Template:
 def learn_template(sample: Tokens) -> Template:
     """Learn from pages of which no two are the same."""
     by_page = np.split(sample.shingles(RUN), sample.offsets[1:-1])
-    runs, pages = np.unique(np.concatenate(list(map(_distinct, by_page))), return_counts=True)
+    runs, pages = np.unique(np.concatenate(list(map(sorted_distinct, by_page))), return_counts=True)
     repeated = (pages >= max(_MIN_PAGES, _REPEATED_SHARE * len(sample))) & (runs != NO_RUN)
     runs, shares = runs[repeated], pages[repeated] / len(sample)
     if not len(runs):
@@ -75,11 +76,6 @@ def _find(runs: np.ndarray, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     which = np.searchsorted(runs, hashes[likely]).clip(max=len(runs) - 1)
     found = runs[which] == hashes[likely]
     return likely[found], which[found]
-
-
-def _distinct(hashes: np.ndarray) -> np.ndarray:
-    ordered = np.sort(hashes)
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def _covered(starts: np.ndarray, size: int) -> np.ndarray:

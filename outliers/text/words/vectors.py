@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from outliers.text.words.analyzer import Analyzer
+from outliers.text.words.word_index import WordIndex
 
 TABLE = Path(__file__).with_name("word_vectors.npz")
 _STEMMED_BY = Analyzer("en", "porter")
@@ -18,7 +19,7 @@ _STEMMED_BY = Analyzer("en", "porter")
 
 @dataclass(frozen=True)
 class _Table:
-    rows: dict[str, int]
+    stems: WordIndex
     directions: np.ndarray
     """One byte a dimension."""
     scales: np.ndarray
@@ -33,8 +34,10 @@ def stem_vectors(stems: Sequence[str], analyzer: Analyzer) -> np.ndarray:
     table = _table()
     if analyzer.stemming != _STEMMED_BY.stemming:
         stems = _STEMMED_BY.stems(stems)
-    rows = np.array([table.rows.get(stem, -1) for stem in stems], dtype=np.int64)
-    return table.directions[rows] * np.where(rows < 0, 0, table.scales[rows])[:, None]
+    rows = table.stems.places(stems)
+    vectors = table.directions.take(rows, axis=0).astype(np.float32)
+    vectors *= np.where(rows < 0, 0, table.scales[rows])[:, None]
+    return vectors
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -54,6 +57,5 @@ def save_table(stems: Sequence[str], vectors: np.ndarray) -> None:
 @cache
 def _table() -> _Table:
     with np.load(TABLE) as file:
-        stems = file["stems"].tobytes().decode().split()
-        rows = dict(zip(stems, range(len(stems)), strict=True))
-        return _Table(rows, file["directions"], file["scales"])
+        stems = WordIndex(file["stems"].tobytes().decode().split())
+        return _Table(stems, file["directions"], file["scales"])

@@ -11,9 +11,18 @@ from outliers.ranking.methods.adaptive.reasons import Reasons
 from outliers.ranking.methods.adaptive.remarks import remarks_on
 from outliers.ranking.methods.adaptive.sample import Sample
 from outliers.ranking.methods.adaptive.scorer import AdaptiveScorer
+from outliers.ranking.methods.adaptive.vocabulary import general_frequencies
 from outliers.ranking.scorers import Fit, Training
+from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.terms import Terms, count_terms
 from outliers.text.words.vectors import has_vectors
+
+
+def prepare() -> None:
+    """Load the weights, and the data of the likeliest language."""
+    bundled_model()
+    bundled_kinds()
+    general_frequencies([], Analyzer())
 
 
 def fit(training: Training) -> Fit:

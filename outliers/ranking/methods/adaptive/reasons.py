@@ -128,12 +128,10 @@ class Reasons:
         """Tell how far each word of each page bears on its kind, or else on its own subject."""
         words = unit(stem_vectors(terms.stems, self._sample.analyzer))
         kind = by_entry(stems, named)
-        of_kinds = (
-            np.maximum(words @ kinds.centres.T, 0) ** 2 + kinds.listing(terms.stems).toarray() / 2
-        )
-        genre_weights = np.maximum(kinds.genres.weights_of(terms.stems), 0)
-        for key, weights in zip(kinds.genres.keys, genre_weights.T, strict=True):
-            of_kinds[:, kinds.keys.index(key)] += weights
+        of_kinds = np.maximum(words @ kinds.centres.T, 0) ** 2
+        of_kinds[kinds.listing(terms.stems).nonzero()] += 0.5
+        genres = [kinds.keys.index(key) for key in kinds.genres.keys]
+        of_kinds[:, genres] += np.maximum(kinds.genres.weights_of(terms.stems), 0)
         bearing, unnamed = of_kinds[stems.indices, kind], kind == NO_KIND
         own = np.concatenate(
             [words[row_entries(stems, row)[0]] @ vector for row, vector in enumerate(vectors)]

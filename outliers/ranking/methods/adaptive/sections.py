@@ -26,7 +26,8 @@ class Sections:
             1 if mixed is False else max(min(_MAX_TOPICS, len(rows) // (self._least - 2)), 1)
         )
         if self._most > 1:
-            self._points = _spectral_points(_graph(sample)[np.ix_(rows, rows)], self._most)
+            graph = _graph(sample) if among is None else _graph(sample)[np.ix_(rows, rows)]
+            self._points = _spectral_points(graph, self._most)
 
     def large(self, count: int) -> np.ndarray:
         """Cut into so many clusters, and keep the large ones.
@@ -80,23 +81,30 @@ def section_contrast(sample: Pages, sections: np.ndarray) -> float:
 
 
 def _graph(sample: Pages) -> np.ndarray:
-    parts = [sample.cosines["topic"][:].astype(float)]
+    graph = sample.cosines["topic"][:].astype(float)
+    graph /= max(graph.mean(), 1e-9)
     if "vectors" in sample.cosines:
-        near = np.maximum(sample.cosines["vectors"][:], 0).astype(float)
-        parts.append(near * near * near)
-    return np.sum([part / max(part.mean(), 1e-9) for part in parts], axis=0)
+        near = np.maximum(sample.cosines["vectors"][:], 0)
+        cubes = np.square(near, dtype=float)
+        cubes *= near
+        cubes /= max(cubes.mean(), 1e-9)
+        graph += cubes
+    return graph
 
 
 def _spectral_points(graph: np.ndarray, count: int) -> np.ndarray:
     """Return the leading eigenvectors of the normalised graph, strongest first."""
     degrees = graph.sum(axis=1)
-    scales = 1 / np.sqrt(degrees + 0.2 * degrees.mean() + 1e-9)
-    graph = graph * np.outer(scales, scales)
+    scales = 1 / np.sqrt(degrees + 0.2 * degrees.mean() + 1e-9)[:, None]
+
+    def step(basis: np.ndarray) -> np.ndarray:
+        return scales * (graph @ (scales * basis))
+
     # Subspace iteration: a full eigendecomposition would take longer than the rest of the fit.
     basis = np.random.default_rng(0).standard_normal((len(graph), min(2 * count, len(graph))))
     for _ in range(_POWER_ROUNDS):
-        basis = np.linalg.qr(graph @ (graph @ basis))[0]
-    return basis @ np.linalg.eigh(basis.T @ graph @ basis)[1][:, ::-1][:, :count]
+        basis = np.linalg.qr(step(step(basis)))[0]
+    return basis @ np.linalg.eigh(basis.T @ step(basis))[1][:, ::-1][:, :count]
 
 
 def _clusters(points: np.ndarray) -> np.ndarray:

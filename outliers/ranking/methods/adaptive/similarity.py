@@ -39,7 +39,9 @@ class Index:
 
     def _products(self, dense: np.ndarray, rare: sparse.csr_array | None) -> np.ndarray:
         products = dense @ self._dense.T
-        return products if rare is None else products + (rare @ self._rare).toarray()
+        if rare is not None:
+            products += (rare @ self._rare).toarray()
+        return products
 
     def _split(self, vectors: Any) -> tuple[np.ndarray, sparse.csr_array | None]:
         if self._common is None:

@@ -1,6 +1,7 @@
 """The sample's terms, and the weighted views of a page that they give."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +17,7 @@ from outliers.text.words.terms import (
     row_sums,
     with_values,
 )
+from outliers.text.words.word_index import WordIndex
 
 _RAREST = 2e-6
 # Pieces of web and e-mail addresses are common in any text, though word lists lack them.
@@ -40,7 +42,7 @@ class TermColumns:
 class Vocabulary:
     def __init__(self, terms: Terms, analyzer: Analyzer, dictionary: Contents | None) -> None:
         self._analyzer = analyzer
-        self._places = {key: place for place, key in enumerate(terms.keys)}
+        self._places = WordIndex(terms.keys)
         self._words = max(int(terms.word_counts.sum()), 1)
         self._examples = example_statistics(dictionary, terms.keys)[0]
         self._documents = len(terms) + (dictionary.examples if dictionary else 0)
@@ -51,8 +53,8 @@ class Vocabulary:
         return len(self._frequencies)
 
     def places_of(self, keys: list[str]) -> np.ndarray:
-        unknown = len(self._places)
-        return np.array([self._places.get(key, unknown) for key in keys], dtype=np.int32)
+        places = self._places.places(keys)
+        return np.where(places < 0, len(self._places), places).astype(np.int32)
 
     def locate(self, terms: Terms) -> TermColumns:
         return self._columns(terms, self.places_of(terms.keys))
@@ -62,8 +64,8 @@ class Vocabulary:
     ) -> sparse.csr_array:
         """Return pages at unit length. `joining` marks those that have no twin in the sample."""
         damped = terms.damped
-        which = 0 if joining is None else by_entry(damped, joining.astype(np.int8))
-        values = damped.data * columns.weights[name][which, damped.indices]
+        which = 0 if joining is None else by_entry(damped, joining * damped.shape[1])
+        values = damped.data * columns.weights[name].ravel()[which + damped.indices]
         norms = np.maximum(np.sqrt(row_sums(damped, values**2)), 1e-12)
         return self.aligned(with_values(damped, rounded(values / by_entry(damped, norms))), columns)
 
@@ -90,9 +92,16 @@ class Vocabulary:
 
 
 def general_frequencies(stems: list[str], analyzer: Analyzer) -> np.ndarray:
-    general = analyzer.general_frequencies()
+    index, frequencies = _general_language(analyzer)
+    return frequencies[index.places(stems)]
+
+
+@cache
+def _general_language(analyzer: Analyzer) -> tuple[WordIndex, np.ndarray]:
+    """The last frequency is that of any other stem."""
     addresses = dict.fromkeys(analyzer.stems(_ADDRESS_PARTS), _ADDRESS_FREQUENCY)
-    return np.maximum([addresses.get(stem) or general.get(stem, 0.0) for stem in stems], _RAREST)
+    general = analyzer.general_frequencies() | addresses
+    return WordIndex(general), np.maximum([*general.values(), 0.0], _RAREST)
 
 
 def example_statistics(dictionary: Contents | None, keys: list[str]) -> np.ndarray:
