@@ -36,6 +36,7 @@ class Detector:
     `X` is a list or a column of texts, or a frame with a `text_column`. A text with nothing to
     judge, such as an empty or missing one, gets the lowest score. If `fit` is given `embeddings`,
     every later call needs them too. After `fit`: `decision_scores_`, `labels_` and `threshold_`.
+    In those, each fitted text is left out of the statistics that judge it.
     """
 
     def __init__(
