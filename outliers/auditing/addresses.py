@@ -9,12 +9,18 @@ LOCAL = "file:///"
 FROM_ROOT = "^"
 """Starts the key of a link such as `/about` in a file, whose site's root is not known yet."""
 _WEB = re.compile(r"https?://", re.IGNORECASE)
+_ORIGIN = re.compile(r"https?://[^/?#]+")
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:")
 _INDEXES = {
     f"{name}.{ending}"
     for name in ("index", "default")
     for ending in ("html", "htm", "shtml", "php", "asp", "aspx")
 }
+# Most links need none of the care that `key_of` takes.
+_PLAIN_URL = re.compile(
+    r"(?:https?://(?:www\.)?+(?=[a-z0-9])|file://(?=/))"
+    r"([a-z0-9.-]*+(?:/(?!(?i:index|default)\.)[\w~-][\w~.-]*+)*+)/?"
+)
 _PLAIN_PATH = re.compile(r"[\w-][^:]*")
 
 
@@ -28,6 +34,8 @@ def location_of(id: str, url: str | None) -> str:
 
 def key_of(location: str) -> str:
     """`https://www.a.org/b/index.html` is `a.org/b`. A file's key is a path, with no host."""
+    if plain := _PLAIN_URL.fullmatch(location):
+        return plain[1]
     address, _, fragment = location.partition("#")
     address, _, query = address.partition("://")[2].partition("?")
     host, slash, path = address.partition("/")
@@ -60,10 +68,14 @@ def link_key(base: str, href: str) -> str | None:
     href = href.strip()
     if href.startswith("//"):
         href = "https:" + href
+    if _WEB.match(href):
+        return key_of(href)
     if _SCHEME.match(href):
-        return key_of(href) if _WEB.match(href) else None
+        return None
     if href.startswith("/") and base.startswith(LOCAL):
         return FROM_ROOT + key_of("file://" + href)
+    if href.startswith("/") and "/." not in href and (origin := _ORIGIN.match(base)):
+        return key_of(origin[0] + href)
     if base.endswith("/") and _PLAIN_PATH.fullmatch(href) and "./" not in href:
         return key_of(base + href)  # As `urljoin` would, in a tenth of the time.
     try:

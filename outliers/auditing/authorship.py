@@ -1,6 +1,6 @@
 """Tell a page that was made as spam from one that only hosts some."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from outliers.auditing.baseline import Baseline
 from outliers.auditing.reading.batch import Place
@@ -12,7 +12,7 @@ _MAX_TITLE_SHARE = 0.25
 
 
 def only_hosts_spam(
-    baseline: Baseline, row: int, blocks: Sequence[str], suspects: Sequence[Suspect]
+    baseline: Baseline, row: int, blocks: Iterable[str], suspects: Sequence[Suspect]
 ) -> bool:
     """Whether a page of the site's own looks bad for what was slipped into it."""
     site = baseline.words.site

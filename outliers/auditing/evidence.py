@@ -1,5 +1,6 @@
 """All that the checks draw on, and the one way in which they make a finding."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -50,7 +51,7 @@ class Evidence:
         }
         return {row: suspects for row, suspects in found.items() if suspects}
 
-    def blocks_of(self, row: int, *, own: bool = True) -> list[str]:
+    def blocks_of(self, row: int, *, own: bool = True) -> Iterator[str]:
         """Return a page's main text without the template, or all of its text."""
         place = int(np.searchsorted(self._starts, row, "right")) - 1
         part = self.site.parts[place]
@@ -59,7 +60,7 @@ class Evidence:
         )
         places = part.snippets.places[span]
         chosen = (places == Place.MAIN) & ~part.is_template[span] if own else places <= Place.SIDE
-        return [part.batch.text(text) for text in part.snippets.texts[span][chosen].tolist()]
+        return map(part.batch.text, part.snippets.texts[span][chosen].tolist())
 
     def finding(
         self,

@@ -4,6 +4,8 @@ import numpy as np
 
 from outliers.auditing.site import Site
 
+FULL_COSINE = 10_000
+"""The cosines between pages are kept in 16 bits, as shares of this."""
 _PAGES_A_GROUP = 15
 _MAX_GROUPS = 24
 _STEPS = 8
@@ -31,7 +33,7 @@ def is_vouched_for(rows: np.ndarray, site: Site, backers: np.ndarray) -> bool:
 
 def _clusters(cosines: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Spherical k-means on the reference pages. Every page then joins the nearest cluster."""
-    among = cosines[reference].astype(np.float32) + np.eye(len(reference), dtype=np.float32)
+    among = cosines[reference] / np.float32(FULL_COSINE) + np.eye(len(reference), dtype=np.float32)
     count = int(np.clip(len(reference) // _PAGES_A_GROUP, 1, _MAX_GROUPS))
     centrality, seeds = np.sqrt(among.sum(axis=1)), [0]
     while len(seeds) < count:

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from outliers.auditing.baseline import SHORT, Baseline, values_at
 from outliers.auditing.excuses import site_pages, translations
-from outliers.auditing.floods import page_groups
+from outliers.auditing.floods import FULL_COSINE, page_groups
 from outliers.auditing.model import Features
 from outliers.auditing.site_words import SiteWords
 from outliers.text.words.language import UNKNOWN
@@ -57,17 +57,17 @@ class PageEvidence:
         ]
         keywords = _keywords(own, site.readable)
         against = keywords[self._reference].T.tocsr()
-        self._term_cosines = np.empty((len(site), len(self._reference)), np.float16)
+        self._term_cosines = np.empty((len(site), len(self._reference)), np.int16)
         self._vector_cosines = np.empty_like(self._term_cosines)
         count = min(_NEIGHBOURS, len(self._reference))
         self.neighbours = np.empty((len(site), count), int)
         self.similarities = np.empty((len(site), count))
-        vectors = words.vectors * (words.english > 0.5)[:, None]
+        vectors = FULL_COSINE * (words.vectors * (words.english > 0.5)[:, None])[self._reference].T
         for span in _spans(len(site)):
             is_other = site.originals[span, None] != self._reference
             terms = (keywords[span] @ against).toarray() * is_other
-            self._term_cosines[span] = terms
-            self._vector_cosines[span] = words.vectors[span] @ vectors[self._reference].T * is_other
+            self._term_cosines[span] = terms * FULL_COSINE
+            self._vector_cosines[span] = words.vectors[span] @ vectors * is_other
             nearest = np.argpartition(-terms, count - 1, axis=1)[:, :count]
             self.neighbours[span] = self._reference[nearest]
             self.similarities[span] = np.take_along_axis(terms, nearest, axis=1)
@@ -118,8 +118,8 @@ class PageEvidence:
         entries = slice(*self.words.own.indptr[[span.start, span.stop]])
         is_own = self._written[entries] * by_entry(own, baseline.trusted[span])
         wording = baseline.wording(own, is_own, self.words.vectors[span])
-        by_terms = _mean_of_best(self._term_cosines[span][:, is_trusted])
-        by_vectors = _mean_of_best(self._vector_cosines[span][:, is_trusted])
+        by_terms = _mean_of_best(self._term_cosines[span], is_trusted)
+        by_vectors = _mean_of_best(self._vector_cosines[span], is_trusted)
         has_vectors = (by_vectors > 0) * wording.features["english"]
         used = row_sums(own, signature[own.indices] * (wording.pages_with > 0))
         room = np.sqrt(np.minimum((self.sizes[span] + SHORT) / _LONG_PAGE_STEMS, 1))
@@ -165,13 +165,15 @@ def _keywords(counts: sparse.csr_array, readable: np.ndarray) -> sparse.csr_arra
     return weighted
 
 
-def _mean_of_best(cosines: np.ndarray) -> np.ndarray:
-    if not cosines.shape[1]:
-        return np.zeros(len(cosines))
-    count = min(_NEAREST, cosines.shape[1])
-    return np.maximum(np.partition(cosines.astype(np.float32), -count, axis=1)[:, -count:], 0).mean(
-        axis=1
-    )
+def _mean_of_best(cosines: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Taking out the best a few times is much sooner than partitioning."""
+    left, rows = cosines * among, np.arange(len(cosines))
+    count, total = int(np.clip(among.sum(), 1, _NEAREST)), np.zeros(len(cosines))
+    for _ in range(count):
+        best = left.argmax(axis=1)
+        total += np.maximum(left[rows, best], 0)
+        left[rows, best] = 0
+    return total / (count * FULL_COSINE)
 
 
 def _spans(size: int) -> list[slice]:

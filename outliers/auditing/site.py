@@ -73,7 +73,7 @@ class Part:
         return self.snippets.pages + self.start
 
     def at(self, *places: Place) -> np.ndarray:
-        return np.isin(self.snippets.places, places)
+        return (sum(1 << place for place in places) >> self.snippets.places) & 1 > 0
 
     def by_page(self, chosen: np.ndarray) -> sparse.csr_array:
         """Count, for each page and stem, the chosen snippets that have it."""
@@ -194,12 +194,13 @@ class Site:
         roles = [np.maximum(batch.snippets.places, Place.SIDE).astype("u8") for batch in batches]
         keys = [b.hashes[b.snippets.texts] + role for b, role in zip(batches, roles, strict=True)]
         rows = [b.snippets.pages + int(start) for b, start in zip(batches, starts, strict=False)]
-        distinct = np.unique(np.concatenate([np.empty(0, np.uint64), *map(np.unique, keys)]))
+        uniques = [np.unique(own, return_inverse=True) for own in keys]
+        distinct = np.sort(np.concatenate([np.empty(0, np.uint64), *(own for own, _ in uniques)]))
+        distinct = np.delete(distinct, np.flatnonzero(distinct[1:] == distinct[:-1]))
         repeats, best = np.zeros(len(distinct), np.int32), np.full(len(distinct), len(self))
         anchored = np.zeros(len(distinct), bool)
         numbers = []
-        for own_keys, own_rows in zip(keys, rows, strict=True):
-            own, places = np.unique(own_keys, return_inverse=True)
+        for (own, places), own_rows in zip(uniques, rows, strict=True):
             numbers.append(number := np.searchsorted(distinct, own).astype(np.int32)[places])
             np.add.at(repeats, number, self.readable[own_rows].astype(np.int32))
             np.minimum.at(best, number, self.standing[own_rows])

@@ -1,11 +1,11 @@
 """Measure each passage, title and link against the rest of its page, and against the site."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from outliers.auditing.addresses import host_in
 from outliers.auditing.baseline import Baseline, Wording, share_of, values_at
 from outliers.auditing.model import MIN_TRADE_MASS, Features
 from outliers.auditing.reading.batch import Place
@@ -113,7 +113,7 @@ def _of_links(
 ) -> Features:
     is_link = part.at(Place.LINK)[chosen]
     pages, texts = part.snippets.pages[chosen[is_link]], part.snippets.texts[chosen[is_link]]
-    linking = [host_pages[host_in(part.batch.link_keys[text])] for text in texts.tolist()]
+    linking = part.batch.by_host(host_pages.__getitem__)[texts]
     values = np.zeros((3, len(chosen)))
     values[:, is_link] = (
         _nearby(features["trade_share"][is_link], pages),
@@ -135,9 +135,7 @@ def _worth_judging(part: Part, baseline: Baseline) -> np.ndarray:
         is_shown_block, (is_new | (masses >= MIN_TRADE_MASS))[texts], sizes[texts] > 0
     )
     enough &= ~part.at(Place.HIDDEN_BLOCK) | ((sizes >= _MIN_PASSAGE_STEMS) | (masses > 0))[texts]
-    is_ours = np.zeros(len(sizes), bool)
-    for text, key in part.batch.link_keys.items():
-        is_ours[text] = site.structure.is_own(host_in(key))
+    is_ours = part.batch.by_host(site.structure.is_own) > 0
     return part.is_first & enough & ~is_ours[texts] & site.judged[part.snippets.pages + part.start]
 
 
@@ -196,10 +194,10 @@ def _nearby(values: np.ndarray, pages: np.ndarray) -> np.ndarray:
 
 def pages_by_host(site: Site) -> dict[str, int]:
     """Count the pages that link to each host, each in words of its own."""
-    pages: dict[str, set[int]] = {}
+    pages: Counter[str] = Counter()
     for part in site.parts:
         chosen = part.at(Place.LINK) & part.is_first
-        rows, texts = part.snippets.pages[chosen] + part.start, part.snippets.texts[chosen]
-        for row, text in zip(rows.tolist(), texts.tolist(), strict=True):
-            pages.setdefault(host_in(part.batch.link_keys[text]), set()).add(row)
-    return {host: len(rows) for host, rows in pages.items()}
+        hosts = part.batch.link_hosts[part.snippets.texts[chosen]].tolist()
+        pairs = set(zip(hosts, part.snippets.pages[chosen].tolist(), strict=True))
+        pages.update([part.batch.hosts[host] for host, _ in pairs])
+    return pages

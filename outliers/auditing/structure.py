@@ -67,9 +67,19 @@ class Structure:
 
     def _other_names(self, batches: Sequence[AuditBatch]) -> set[str]:
         """A copy of a site, in a folder or on a test server, may link to the live host."""
-        keys = {key for batch in batches for key in batch.link_keys.values() if path_in(key)}
-        linked = Counter(map(host_in, keys))
-        matched = Counter(host_in(k) for k in keys if self.site_root + path_in(k) in self._rows)
+        hosts = {
+            key: batch.hosts[host]
+            for batch in batches
+            for key, host in zip(
+                batch.link_keys.values(),
+                batch.link_hosts[list(batch.link_keys)].tolist(),
+                strict=True,
+            )
+        }
+        paths = [(host, key[len(host) :]) for key, host in hosts.items() if key != host]
+        root = self.site_root
+        linked = Counter(host for host, _ in paths)
+        matched = Counter(host for host, path in paths if root + path in self._rows)
         return {
             host
             for host, pages in matched.items()
@@ -83,21 +93,20 @@ class Structure:
             rows = np.array([self.row_of(key) for key in batch.targets], np.int32)
             pages, targets = batch.edges
             edges.append(np.array([pages + start, rows[targets]], np.int32))
-            is_file = np.array([not host_in(key) for key in batch.targets], bool)
+            is_file = np.array([key[:1] in ("", "/", FROM_ROOT) for key in batch.targets], bool)
             for page, target in batch.edges[:, ((rows < 0) & is_file)[targets]].T.tolist():
                 self.missing[batch.targets[target]].append(page + start)
             pairs = zip(batch.targets, rows.tolist(), strict=True)
             from_root.update((key, row >= 0) for key, row in pairs if key[:1] == FROM_ROOT)
             of_texts = np.full(len(batch.hashes), -1, np.int32)
-            for text, key in batch.link_keys.items():
-                if host_in(key) in self.own_hosts:
-                    of_texts[text] = self.row_of(key)
+            for text in np.flatnonzero(batch.by_host(self.own_hosts.__contains__)).tolist():
+                of_texts[text] = self.row_of(batch.link_keys[text])
             shown = (batch.snippets.places == Place.LINK) & (batch.snippets.parts < 0)
             pages, texts = batch.snippets.pages[shown], batch.snippets.texts[shown]
             edges.append(np.array([pages + start, of_texts[texts]], np.int32))
             for row, page in enumerate(batch.pages, start):
-                others = [self.row_of(key) for key in page.translations]
-                edges.append(np.array([[row] * len(others), others], np.int32))
+                if others := [self.row_of(key) for key in page.translations]:
+                    edges.append(np.array([[row] * len(others), others], np.int32))
             start += len(batch.pages)
         if 2 * sum(from_root.values()) < len(from_root):  # The folder is not the site's root.
             for key in from_root:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -42,7 +42,9 @@ class Vocabulary:
         words, at = [words[place] for place in kept.tolist()], self._columns[kept]
 
         lists = [word_frequencies(language) for language in dict.fromkeys([*languages, "en"])]
-        frequencies = np.max([[known.get(word, 0.0) for word in words] for known in lists], axis=0)
+        frequencies = np.max(
+            [np.fromiter(map(known.get, words, repeat(0.0)), float) for known in lists], axis=0
+        )
         self.general = np.bincount(at, frequencies, self.size).astype(np.float32)
         """Each stem's share of running text, in whichever of the site's languages it is highest."""
         self.words = [" ".join(pair) for pair in trades.pairs] + [""] * len(numbers)

@@ -15,7 +15,7 @@ def stray_destinations(evidence: Evidence) -> Iterator[AuditFinding]:
     found = list(_destinations(evidence))
     if not found:
         return
-    tokens = tokenize([address_words(key) for _, _, key in found])
+    tokens = tokenize([address_words(key, host_in(key)) for _, _, key in found])
     vocabulary = Vocabulary([tokens.lexicon], [evidence.site.language])
     # With no text to weigh them against, words that are only near a trade must not add up.
     strengths = vocabulary.strengths.multiply(vocabulary.strengths >= MIN_TRADE_MASS)

@@ -5,7 +5,7 @@ A text that many pages repeat, such as a menu's, is kept and split into words on
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from hashlib import blake2b
@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from outliers.auditing.addresses import host_in, path_in
+from outliers.auditing.addresses import host_in
 from outliers.auditing.reading.leftovers import Leftover, leftover_in, quotes_template_code
 from outliers.auditing.reading.page import Markup, read_page
 from outliers.auditing.reading.styles import Hiding
@@ -88,6 +88,9 @@ class AuditBatch:
     """Where each text starts in `encoded`."""
     link_keys: dict[int, str]
     """The target of each text that is a link's."""
+    hosts: list[str]
+    link_hosts: np.ndarray
+    """For each text, the place in `hosts` of its link's host, or -1."""
     targets: list[str]
     edges: np.ndarray
     """A row of pages, and a row of the places in `targets` to which they link."""
@@ -97,6 +100,10 @@ class AuditBatch:
         text = self.encoded[self.offsets[number] : self.offsets[number + 1]].decode()
         return text if number in self.link_keys else " ".join(text.split())
 
+    def by_host(self, value_of: Callable[[str], int]) -> np.ndarray:
+        """Return for each text the value of the host that it links to, or 0."""
+        return np.array([*map(value_of, self.hosts), 0])[self.link_hosts]
+
 
 def read_for_audit(documents: Sequence[Document]) -> AuditBatch:
     """Each document's `url` is its location. The batch has a page for each, in their order."""
@@ -104,40 +111,52 @@ def read_for_audit(documents: Sequence[Document]) -> AuditBatch:
     targets: dict[str, int] = defaultdict(count().__next__)
     pages = []
     link_keys: dict[int, str] = {}
-    snippets, edges = [np.empty((4, 0), np.int32)], [np.empty((2, 0), np.int32)]
-    for row, document in enumerate(documents):
+    # Lists are joined once for the batch: an array for each page costs more than its filling.
+    found: list[int] = []
+    places: list[int] = []
+    parts: list[int] = []
+    linked: list[int] = []
+    sizes = []
+    for document in documents:
         content, markup = read_page(document, document.url or "")
         pages.append(_facts(content, markup))
-        texts, places, parts = _snippets(content, markup)
-        found = list(map(numbers.__getitem__, texts))
-        snippets.append(np.array([[row] * len(found), found, places, parts], np.int32))
+        texts, own_places, own_parts = _snippets(content, markup)
+        found += map(numbers.__getitem__, texts)
+        places += own_places
+        parts += own_parts
         of_links = found[len(found) - len(markup.links_out) :]
-        link_keys.update(zip(of_links, (link.key for link in markup.links_out), strict=True))
-        linked = list(map(targets.__getitem__, markup.links_in))
-        edges.append(np.array([[row] * len(linked), linked], np.int32))
+        link_keys.update(zip(of_links, [link.key for link in markup.links_out], strict=True))
+        linked += map(targets.__getitem__, markup.links_in)
+        sizes.append((len(texts), len(markup.links_in)))
     spelled = list(numbers)
     encoded = [text.encode(errors="replace") for text in spelled]
+    hosts: dict[str, int] = defaultdict(count().__next__)
+    link_hosts = np.full(len(spelled), -1, np.int32)
     for number, key in link_keys.items():
-        spelled[number] = spelled[number].partition("\n")[0] + " " + address_words(key)
+        link_hosts[number] = hosts[host := host_in(key)]
+        spelled[number] = spelled[number].partition("\n")[0] + " " + address_words(key, host)
     digests = b"".join([blake2b(text, digest_size=8).digest() for text in encoded])
-    rows, texts_, places_, parts_ = np.hstack(snippets)
+    rows = np.arange(len(pages), dtype=np.int32)
+    of_snippets, of_edges = (np.repeat(rows, one) for one in np.array(sizes, int).reshape(-1, 2).T)
+    columns = np.array(found, np.int32), np.array(places, np.int8), np.array(parts, np.int16)
     return AuditBatch(
         pages,
-        Snippets(rows.copy(), texts_.copy(), places_.astype(np.int8), parts_.astype(np.int16)),
+        Snippets(of_snippets, *columns),
         tokenize(spelled),
         np.frombuffer(digests, "<u8"),
         b"".join(encoded),
         offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded))),
         link_keys,
+        list(hosts),
+        link_hosts,
         list(targets),
-        np.hstack(edges),
+        np.array([of_edges, linked], np.int32),
     )
 
 
-def address_words(key: str) -> str:
+def address_words(key: str, host: str) -> str:
     """Leave out the ending of the host and the query, which say nothing of the subject."""
-    host = host_in(key).rpartition(".")[0]
-    return f"{host} {path_in(key).partition('?')[0][:_MAX_PATH_LENGTH]}"
+    return f"{host.rpartition('.')[0]} {key[len(host) :].partition('?')[0][:_MAX_PATH_LENGTH]}"
 
 
 def _facts(content: Content, markup: Markup) -> PageFacts:

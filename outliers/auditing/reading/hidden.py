@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -14,7 +14,7 @@ from outliers.auditing.reading.styles import (
     hiding_by,
     hiding_rules,
 )
-from outliers.text.pages.markup import NOT_TEXT
+from outliers.text.pages.markup import NOT_TEXT, tag_ids
 
 MAX_HIDING_RULES = 500
 """Of those that may match on one page. Each is tried on every element."""
@@ -23,7 +23,8 @@ NO_SCRIPT = Hiding("in <noscript>", False)
 _BY_ATTRIBUTE = Hiding("from view", False)
 """By the `hidden` attribute, which a rendered page also has where its style sheets hide."""
 _CLOSED = Hiding("in a closed dialog", False)
-_CANDIDATES = "[style],[hidden],[popover],font[color],marquee,dialog"
+MAY_HIDE_TAGS = tag_ids("font marquee dialog")
+_CANDIDATES = "[style],[hidden],[popover]"
 _SET_BY_SCRIPT = re.compile(
     rb"""(getElementById|querySelector)\(["']([\w#.-]{1,80})["']\)"""
     rb"""\.style\.(\w{1,20})\s*=\s*["']([^"']{1,40})"""
@@ -31,10 +32,20 @@ _SET_BY_SCRIPT = re.compile(
 _FOR_SCREEN_READERS = re.compile(r"\bsr\b|screen.?reader|visually|assistive|skip|a11y|access")
 
 
-def hidden_elements(tree: LexborHTMLParser, source: bytes) -> list[tuple[LexborNode, Hiding]]:
-    """Return each element that is itself hidden, with the most telling way in which it is."""
+def style_sheets(tree: LexborHTMLParser) -> list[str]:
+    return [node.text() for node in tree.tags("style") if node.attrs.get("media") != "print"]
+
+
+def hidden_elements(
+    tree: LexborHTMLParser, source: bytes, sheets: Sequence[str], tagged: Sequence[LexborNode]
+) -> list[tuple[LexborNode, Hiding]]:
+    """Return each element that is itself hidden, with the most telling way in which it is.
+
+    `tagged` has the page's elements of `MAY_HIDE_TAGS`.
+    """
     found: dict[int, tuple[LexborNode, Hiding]] = {}
-    for node, hiding in (*_by_attributes(tree), *_by_rules(tree, source)):
+    candidates = [*tagged, *tree.css(_CANDIDATES)]
+    for node, hiding in (*_by_attributes(candidates), *_by_rules(tree, source, sheets)):
         if node.first_child is None or node.tag_id in NOT_TEXT or node.tag in ("html", "body"):
             continue
         if hiding.is_furtive and _FOR_SCREEN_READERS.search(_names_of(node)):
@@ -48,8 +59,8 @@ def _names_of(node: LexborNode) -> str:
     return f"{node.attrs.get('class')} {node.attrs.get('id')}".lower()
 
 
-def _by_attributes(tree: LexborHTMLParser) -> Iterator[tuple[LexborNode, Hiding]]:
-    for node in tree.css(_CANDIDATES):
+def _by_attributes(nodes: Sequence[LexborNode]) -> Iterator[tuple[LexborNode, Hiding]]:
+    for node in nodes:
         attributes = node.attributes
         style = attributes.get("style") or ""
         if len(attributes) == 1 and style and not hiding_by(style):
@@ -88,9 +99,10 @@ def _against_background(node: LexborNode, style: str) -> Hiding | None:
     return WHITE
 
 
-def _by_rules(tree: LexborHTMLParser, source: bytes) -> Iterator[tuple[LexborNode, Hiding]]:
-    sheets = [node for node in tree.tags("style") if node.attrs.get("media") != "print"]
-    texts = [node.text() for node in sheets]
+def _by_rules(
+    tree: LexborHTMLParser, source: bytes, sheets: Sequence[str]
+) -> Iterator[tuple[LexborNode, Hiding]]:
+    texts = list(sheets)
     if b").style." in source:
         texts += map(_as_rule, _SET_BY_SCRIPT.findall(source))
     rules = [rule for text in texts for rule in hiding_rules(text)]

@@ -1,15 +1,15 @@
 """All that an audit looks at in one page: every block and link, whether a reader sees it or not."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import filterfalse
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from outliers.auditing.addresses import folder_of, host_in, key_of, link_key
-from outliers.auditing.reading.hidden import NO_SCRIPT, hidden_elements
+from outliers.auditing.reading.hidden import MAY_HIDE_TAGS, NO_SCRIPT, hidden_elements, style_sheets
 from outliers.auditing.reading.styles import Hiding
 from outliers.text.blocks import BREAK
 from outliers.text.content import Body, Content, ReadError
@@ -30,19 +30,22 @@ from outliers.text.pages.markup import (
 MAX_HIDDEN_ELEMENTS = 2_000
 _UNREAD = (NOT_TEXT - tag_ids("template")) | tag_ids("svg select textarea")
 _LINKS = tag_ids("a area frame")
-# These break through their cells.
-_BLOCKS = BLOCKS - tag_ids("body tr table title")
-_BREAK_BEFORE_ONLY = tag_ids("br hr")
-_NOTABLE = _UNREAD | _LINKS | _BLOCKS
-[_NOSCRIPT] = tag_ids("noscript")
+# Breaks are much of a page's cost. Rows break through their cells, and what ends an item or a cell
+# is the next one, or the end of its list or table.
+_BLOCKS = BLOCKS - tag_ids("body tr title")
+_BREAK_BEFORE_ONLY = tag_ids("br hr li dt dd td th")
 _CODE = "pre,code,kbd,samp,tt,xmp"
+[_NOSCRIPT], [_IFRAME] = tag_ids("noscript"), tag_ids("iframe")
+# The walk gathers these, since each search of the tree would cost half as much as the walk.
+_GATHERED = MAY_HIDE_TAGS | {_IFRAME}
+_NOTABLE = _UNREAD | _LINKS | _BLOCKS | _GATHERED
 _DESCRIPTIONS = ("description", "keywords", "og:description", "og:title")
 _WEB_LINK = re.compile(r"\s*(?:https?:)?//", re.IGNORECASE)
 # A search for one character is many times sooner than one for two.
 _MAY_BE_LEFT_OVER = {
-    "{": ("{{", "{%", "${"),
-    "<": ("<%", "<?"),
-    "[": ("[obj", "[vc_", "[et_", '="'),
+    "{": re.compile(r"\{(?:[{%]|(?<=\$\{)[a-z]\w*\.)"),
+    "<": re.compile(r"<[%?]"),
+    "[": re.compile(r'\[(?:obj|/?[a-z]{2,6}_|[\w-]{7,14} \w+=")'),
 }
 _MAX_FORWARDER_SIZE = 2_000
 _FORWARDING = re.compile(
@@ -105,9 +108,10 @@ def read_page(document: Document, location: str) -> tuple[Content, Markup]:
     except ReadError as error:
         return Content(problem=error.problem), markup
     # Some text is in no element: it waits in a script, or behind a tag that was not closed.
-    main, seen = raw_blocks(content.raw_text[:MAX_RANKED]), set(markup.blocks)
-    markup.blocks += tuple(filterfalse(seen.__contains__, main))
+    main = raw_blocks(content.raw_text[:MAX_RANKED])
     markup.main = frozenset(main)
+    if unseen := markup.main.difference(markup.blocks):
+        markup.blocks += tuple(filter(unseen.__contains__, main))
     return content, markup
 
 
@@ -118,14 +122,15 @@ def _inspect(tree: LexborHTMLParser, source: bytes, location: str, markup: Marku
     base = _read_head(tree, location, markup)
     if len(source) < _MAX_FORWARDER_SIZE and (found := _FORWARDING.search(source)):
         markup.forwards_to = link_key("", found[1].decode(errors="replace")) or ""
-    sources = (node.attrs.get("src") or "" for node in tree.tags("iframe"))
+    body, sheets = tree.body, style_sheets(tree)
+    links, fallbacks, by_tag = _walk(body)
+    sources = (node.attrs.get("src") or "" for node in by_tag[_IFRAME])
     markup.frames = [key for url in sources if (key := link_key(base, url))]
-    body = tree.body
-    hidden = hidden_elements(tree, source)[-MAX_HIDDEN_ELEMENTS:]
+    tagged = [node for tag in MAY_HIDE_TAGS for node in by_tag[tag]]
+    hidden = hidden_elements(tree, source, sheets, tagged)[-MAX_HIDDEN_ELEMENTS:]
     for node, _ in hidden:
         insert_before(node, BREAK_BYTES)
         insert_after(node, BREAK_BYTES)
-    links, fallbacks = _walk(body)
     text = body.text_lexbor()[:MAX_RANKED]
     markup.blocks = raw_blocks(text)
     holders: dict[int, int] = {}
@@ -137,37 +142,43 @@ def _inspect(tree: LexborHTMLParser, source: bytes, location: str, markup: Marku
             links, holders = _walk(fallback)[0], {}
             _add_hidden(fallback, NO_SCRIPT, holders, markup)
             _read_links(links, base, holders, markup)
-    marks = (one for sign, own in _MAY_BE_LEFT_OVER.items() if sign in text for one in own)
-    if any(mark in text for mark in marks) or "psum" in text or ".php" in text:
-        markup.code = " ".join(" ".join(node.text_lexbor() for node in body.css(_CODE)).split())
+    marks = (sign in text and mark.search(text) for sign, mark in _MAY_BE_LEFT_OVER.items())
+    if any(marks) or "psum" in text or ".php on" in text:
+        samples = [node.text_lexbor() for node in body.css(_CODE)]
+        markup.code = " ".join(" ".join(samples).split())
         markup.is_template = _RENDERED_IN_BROWSER.search(source) is not None
 
 
-def _walk(root: LexborNode) -> tuple[list[LexborNode], list[str]]:
-    """Mark the blocks and empty the scripts. Return the links, and what `<noscript>` holds."""
-    links, fallbacks = [], []
+def _walk(root: LexborNode) -> tuple[list[LexborNode], list[str], dict[int, list[LexborNode]]]:
+    """Mark the blocks and empty the scripts.
+
+    Return the links, what `<noscript>` holds, and the gathered elements by their tag.
+    """
+    links, fallbacks, by_tag = [], [], defaultdict(list)
     for node in root.traverse():
         tag = node.tag_id
         if tag not in _NOTABLE:
             continue
         if tag in _LINKS:
             links.append(node)
-        elif tag in _BLOCKS:
+            continue
+        if tag in _GATHERED:
+            by_tag[tag].append(node)
+        if tag in _BLOCKS:
             insert_before(node, BREAK_BYTES)
             if tag not in _BREAK_BEFORE_ONLY:
                 insert_after(node, BREAK_BYTES)
-        else:
+        elif tag in _UNREAD:
             if tag == _NOSCRIPT:
                 fallbacks.append(node.text())
             while child := node.first_child:
                 child.decompose(False)
-    return links, fallbacks
+    return links, fallbacks, by_tag
 
 
 def raw_blocks(raw_text: str) -> tuple[str, ...]:
     """Return the distinct blocks with their white space as found: few are ever shown."""
-    pieces = dict.fromkeys(raw_text.split(BREAK))  # Most are the same few runs of white space.
-    return tuple(filter(None, dict.fromkeys(map(str.strip, pieces))))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, raw_text.split(BREAK)))))
 
 
 def _read_head(tree: LexborHTMLParser, location: str, markup: Markup) -> str:
@@ -233,11 +244,11 @@ def _read_links(
     folder, host = folder_of(base), host_in(key_of(base))
     near: set[str] = set()
     for node in links:
-        attributes = node.attributes
+        attributes = node.attrs
         href = attributes.get("href") or attributes.get("src") or ""
         if "//" not in href or not _WEB_LINK.match(href):
             near.add(href if "#/" in href else href.partition("#")[0])
-        elif (key := link_key("", href)) and host_in(key) == host:
+        elif host_in(key := link_key("", href) or "") == host:
             markup.links_in.add(key)
         elif key:
             anchor = " ".join(node.text_lexbor().split())[:300] or _label_of(node)
