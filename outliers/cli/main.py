@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from outliers.cli.tuning import tune_process
 from outliers.errors import OutliersError
 from outliers.reports.terminal import plain, remark
 
@@ -134,10 +135,7 @@ def _fail(message: str, arguments: list[str]) -> int:
 
 
 def main() -> None:
-    # Imports and results are many small objects with no cycles: searching them often is waste.
-    gc.set_threshold(100_000)
-    # Our matrices are small, and BLAS's threads would spin on the cores that our own need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
