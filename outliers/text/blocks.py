@@ -43,3 +43,11 @@ def visible_length(raw_text: str) -> int:
     return int(
         np.count_nonzero(np.frombuffer(raw_text.encode("latin-1", "replace"), np.uint8) & 127 > 32)
     )
+
+
+def shows_at_most(raw_text: str, length: int) -> bool:
+    """Compare `visible_length` with a limit. The start of a long text mostly settles it."""
+    if len(raw_text) <= length:
+        return True
+    start = raw_text[: length * 3 // 2]
+    return visible_length(start) <= length and visible_length(raw_text) <= length

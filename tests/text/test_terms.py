@@ -106,3 +106,18 @@ def test_a_run_of_words_has_one_hash_and_stays_within_its_text():
     hashes = tokenize(["a b c d e", "", "a b", "x a b c d", "b a c d"]).shingles(4)
     assert np.flatnonzero(hashes != NO_RUN).tolist() == [0, 1, 7, 8, 12]
     assert hashes[0] == hashes[8] != hashes[12]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_taking_rows_gives_what_counting_them_does(seed):
+    draw = random.Random(seed)
+    words = split_words("the you manage managed managing team teams of garden gardens é run ran")
+    tokens = tokenize(" ".join(draw.choices(words, k=draw.randint(1, 6))) for _ in range(12))
+    rows = np.array(draw.sample(range(12), 3))
+    taken = count_terms(tokens, Analyzer()).take(rows)
+    counted = count_terms(tokens.take(rows).compacted(), Analyzer())
+    assert (taken.keys, taken.stems, taken.words) == (counted.keys, counted.stems, counted.words)
+    for name in ("is_stop_word", "word_stems"):
+        assert np.array_equal(getattr(taken, name), getattr(counted, name))
+    for name in ("counts", "word_counts"):
+        assert np.array_equal(getattr(taken, name).toarray(), getattr(counted, name).toarray())

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from outliers.text.blocks import BREAK, split_blocks, visible_length
+from outliers.text.blocks import BREAK, shows_at_most, split_blocks
 from outliers.text.pages.phrase_book import words_of
 from outliers.text.pages.problems import Problem
 from outliers.text.pages.sentence_style import (
@@ -50,22 +50,22 @@ _QUOTED = re.compile(
 
 def stand_in_by_text(title: str, raw_text: str) -> Problem | None:
     """Say what a text stands in for, or nothing if it is a real one."""
-    length = len(raw_text) if len(raw_text) <= _MAX_LENGTH else visible_length(raw_text)
-    name = _bare_stand_in(title, split_blocks(raw_text)) if length <= _MAX_LENGTH else None
-    if name is None and length <= _MAX_LENGTH_WITH_MENUS and _is_not_found_page(title, raw_text):
+    name = _bare_stand_in(title, raw_text) if shows_at_most(raw_text, _MAX_LENGTH) else None
+    if name is None and _is_not_found_page(title, raw_text):
         name = "not-found"
     return Problem.named(name) if name else None
 
 
-def _bare_stand_in(title: str, blocks: Sequence[str]) -> str | None:
-    known, text = phrases(), " ".join(blocks)
-    if not blocks or not (_is_suspect(text) or any(map(known.headed_by, (title, blocks[0])))):
+def _bare_stand_in(title: str, raw_text: str) -> str | None:
+    known, text = phrases(), " ".join(raw_text.split())
+    first = " ".join(raw_text.lstrip().partition(BREAK)[0].split())
+    if not text or not (_is_suspect(text) or any(map(known.headed_by, (title, first)))):
         return None
     marks = known.marks.found_in(words_of(f"{title} {text}"))
     if "explaining" in marks:
         return None
     coverage = known.vocabulary.coverage(text)
-    name = None
+    name, blocks = None, split_blocks(raw_text)
     if coverage.within(_MAX_ALLOWANCE, _UNFAMILIAR_SHARE):
         name = _stated_problem(title, [_QUOTED.sub("", block) for block in blocks], coverage)
     # Above a paywall stands the start of an article, which may well report.
@@ -137,9 +137,11 @@ def _is_consent_dialog(blocks: Sequence[str]) -> bool:
 
 def _is_not_found_page(title: str, raw_text: str) -> bool:
     """Know one that comes with a whole site's menus, which are labels and not sentences."""
-    if raw_text.count(BREAK) < _MIN_MENU_LINES or raw_text.count(".") > _MAX_FULL_STOPS:
+    if not shows_at_most(raw_text, _MAX_LENGTH_WITH_MENUS) or raw_text.count(".") > _MAX_FULL_STOPS:
         return False
     if not (_hints_at_not_found(title) or _hints_at_not_found(raw_text)):
+        return False
+    if raw_text.count(BREAK) < _MIN_MENU_LINES:
         return False
     known, blocks = phrases(), split_blocks(raw_text)
     hinting = [_QUOTED.sub("", one) for one in (title, *blocks) if _hints_at_not_found(one)]

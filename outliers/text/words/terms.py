@@ -45,6 +45,21 @@ class Terms:
         """1 + ln(count): the tenth use of a word says less than the first."""
         return with_values(self.counts, 1 + np.log(self.counts.data, dtype=np.float64))
 
+    def take(self, rows: np.ndarray) -> "Terms":
+        """Return what counting only these documents would give, without stemming again."""
+        counts, columns = _without_empty_columns(self.counts[rows])
+        word_counts, numbers = _without_empty_columns(self.word_counts[rows])
+        stems = self.word_stems[numbers]
+        return Terms(
+            [self.keys[column] for column in columns.tolist()],
+            int(np.searchsorted(columns, self.stem_count)),
+            counts,
+            self.is_stop_word[columns],
+            [self.words[number] for number in numbers.tolist()],
+            word_counts,
+            np.where(stems < 0, stems, np.searchsorted(columns, stems)),
+        )
+
     def column_of(self, key: str) -> int:
         """Return a term's column, or -1 if no document has it."""
         column = bisect_left(self.keys, key)
@@ -93,6 +108,14 @@ def count_terms(tokens: Tokens, analyzer: Analyzer) -> Terms:
     is_stop_word[targets[1, targets[0] < 0]] = True
     counts = (by_word @ word_to_term).tocsr()
     return Terms(keys, len(stem_keys), counts, is_stop_word, words, by_word.tocsr(), targets[0])
+
+
+def _without_empty_columns(matrix: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    used = document_frequencies(matrix) > 0
+    places = np.cumsum(used, dtype=matrix.indices.dtype) - 1
+    shape = (matrix.shape[0], int(used.sum()))
+    kept = sparse.csr_array((matrix.data, places[matrix.indices], matrix.indptr), shape)
+    return kept, np.flatnonzero(used)
 
 
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:

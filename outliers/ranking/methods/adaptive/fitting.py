@@ -14,7 +14,7 @@ from outliers.ranking.methods.adaptive.scorer import AdaptiveScorer
 from outliers.ranking.methods.adaptive.vocabulary import general_frequencies
 from outliers.ranking.scorers import Fit, Training
 from outliers.text.words.analyzer import Analyzer
-from outliers.text.words.terms import Terms, count_terms
+from outliers.text.words.terms import Terms
 from outliers.text.words.vectors import has_vectors
 
 
@@ -45,17 +45,14 @@ def sample_of(training: Training, kinds: Kinds | None) -> tuple[Sample, Terms, n
     analyzer, domain = training.analyzer, training.domain
     heads, rows = np.unique(family_heads(pages.tokens, terms), return_inverse=True)
     if len(members := _members(rows)):
-        pages = pages.take(heads)
-        terms = count_terms(pages.tokens, analyzer)
+        pages, terms = pages.take(heads), terms.take(heads)
     embeddings = pages.embedded(domain.encode)
     known = kinds if has_vectors(analyzer) else None
     sample = Sample(
         terms, analyzer, domain.dictionary, known, embeddings, domain.example_embeddings
     )
     if len(members):
-        sample.admit_family(
-            count_terms(training.pages.take(members).tokens, analyzer), rows[members]
-        )
+        sample.admit_family(training.terms.take(members), rows[members])
     return sample, terms, rows
 
 

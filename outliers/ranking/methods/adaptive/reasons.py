@@ -128,15 +128,18 @@ class Reasons:
         """Tell how far each word of each page bears on its kind, or else on its own subject."""
         words = unit(stem_vectors(terms.stems, self._sample.analyzer))
         kind = by_entry(stems, named)
-        of_kinds = np.maximum(words @ kinds.centres.T, 0) ** 2
-        of_kinds[kinds.listing(terms.stems).nonzero()] += 0.5
-        genres = [kinds.keys.index(key) for key in kinds.genres.keys]
-        of_kinds[:, genres] += np.maximum(kinds.genres.weights_of(terms.stems), 0)
-        bearing, unnamed = of_kinds[stems.indices, kind], kind == NO_KIND
         own = np.concatenate(
             [words[row_entries(stems, row)[0]] @ vector for row, vector in enumerate(vectors)]
         )
-        bearing[unnamed] = 0.25 + np.maximum(own[unnamed].round(2), 0)
+        bearing = (0.25 + np.maximum(own.round(2), 0)).astype(float)
+        entries = np.flatnonzero(kind != NO_KIND)
+        columns, places = np.unique(stems.indices[entries], return_inverse=True)
+        used = [terms.keys[column] for column in columns.tolist()]
+        of_kinds = np.maximum(words[columns] @ kinds.centres.T, 0) ** 2
+        of_kinds += kinds.listing(used).toarray() / 2
+        genres = [kinds.keys.index(key) for key in kinds.genres.keys]
+        of_kinds[:, genres] += np.maximum(kinds.genres.weights_of(used), 0)
+        bearing[entries] = of_kinds[places, kind[entries]]
         return bearing
 
     def _lacked(
