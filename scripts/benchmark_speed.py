@@ -5,6 +5,7 @@ Run it on an idle machine. Peak memory is that of all processes of a run togethe
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -171,6 +172,7 @@ def main() -> None:
     names = ["pipelines", "start-up", "scaling", "page-sizes", "paper"]
     parser.add_argument("--parts", nargs="+", choices=names, default=names)
     arguments = parser.parse_args()
+    compileall.compile_dir(HERE.parent / "outliers", quiet=1)  # As an installation does.
     parts = {
         "pipelines": lambda folder: pipelines(
             arguments.data, arguments.docs, folder, not arguments.no_models

@@ -15,7 +15,7 @@ from outliers.sources.http.cookies import Cookies
 from outliers.text.content import Body
 from outliers.text.pages.problems import Problem
 
-USER_AGENT = "outliers/0.1 (content checker)"
+USER_AGENT = "outliers/0.2 (content checker)"
 MEGABYTE = 1_000_000
 
 Render = Literal["auto", "always"]
