@@ -3,10 +3,11 @@
 import click
 
 from outliers.cli.bundling import choice
-from outliers.cli.output_options import output_options, refuse_other_suffixes
+from outliers.cli.output_options import OUTPUT_OPTIONS, refuse_other_suffixes
 from outliers.cli.rank_options import JOBS_OPTION, LANGUAGE_OPTION, shown_reading
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.source_options import Sources, source_options
+from outliers.cli.usage_errors import Commands
 from outliers.files import require_apart
 from outliers.jobs.dictionary import Dictionary, contents_of, dictionary_of
 from outliers.phrases import counted
@@ -17,10 +18,8 @@ from outliers.reports.terminal import remark
 from outliers.text.batches import Reading
 from outliers.text.content import Extract
 
-_OUTPUT = output_options("table", "json", "jsonl", "csv")
 
-
-@click.group()
+@click.group(cls=Commands)
 def command() -> None:
     """Build, show and list domain dictionaries.
 
@@ -102,7 +101,7 @@ def build(
 @command.command()
 @click.argument("name", metavar="FILE|NAME")
 @click.option("--all", "every_term", is_flag=True, help="Show every term.")
-@_OUTPUT
+@OUTPUT_OPTIONS
 def show(name: str, every_term: bool, form: str) -> None:
     """Show a dictionary: how it was made, and its terms by length.
 
@@ -114,7 +113,7 @@ def show(name: str, every_term: bool, form: str) -> None:
 
 
 @command.command("list")
-@_OUTPUT
+@OUTPUT_OPTIONS
 def list_bundled(form: str) -> None:
     """List the bundled dictionaries.
 

@@ -1,6 +1,7 @@
 """`outliers evaluate`."""
 
 from dataclasses import astuple, dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,8 +10,9 @@ from click.core import ParameterSource
 from outliers.cli.bundling import choice
 from outliers.cli.filter import command as filter_command
 from outliers.cli.filter_options import SearchChoices, search_options
-from outliers.cli.output_options import REPORT_OPTION, output_options
+from outliers.cli.output_options import OUTPUT_OPTIONS, REPORT_OPTION
 from outliers.cli.rank_options import (
+    BY_OPTION,
     DETAIL_OPTIONS,
     MODEL_OPTION,
     RankChoices,
@@ -22,11 +24,11 @@ from outliers.cli.source_options import Sources, source_options
 from outliers.files import require_apart
 from outliers.ranking.methods import METHODS
 from outliers.ranking.options import DEFAULT_MODEL
-from outliers.reports.evaluation import FORMATS, print_evaluation
+from outliers.reports.evaluation import print_evaluation
 from outliers.reports.terminal import with_progress
 from outliers.runtime.spool import Spool
 from outliers.sources.label_matching import match_labels
-from outliers.sources.labels import read_labels
+from outliers.sources.labels import labels_in_fields, read_labels
 from outliers.sources.qrels import read_qrels
 
 if TYPE_CHECKING:
@@ -103,7 +105,8 @@ def _methods(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
     "--labels",
     default="",
     metavar="FILE",
-    help="A table with id and outlier (1 or 0), or a list of the outliers' ids.",
+    help="A table with id and outlier (1 or 0), or a list of the outliers' ids."
+    " It may be SOURCE itself.",
 )
 @click.option(
     "--method",
@@ -116,14 +119,16 @@ def _methods(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
 @click.option(
     "--experiments", is_flag=True, help="Also run the paper's 30 trials, of 5 to 100 documents."
 )
-@rank_options(*_CUT_OPTIONS, *(option for option in DETAIL_OPTIONS if option is not MODEL_OPTION))
+@rank_options(
+    BY_OPTION, *_CUT_OPTIONS, *(option for option in DETAIL_OPTIONS if option is not MODEL_OPTION)
+)
 @click.option(
     "--model",
     "encoder",
     metavar="NAME|FOLDER",
     help=f"The semantic method's model.  [default: {DEFAULT_MODEL}]",
 )
-@output_options(*FORMATS)
+@OUTPUT_OPTIONS
 @REPORT_OPTION
 @click.option(
     "--qrels", default="", metavar="FILE", help="Measure `filter` against these judgements."
@@ -162,9 +167,13 @@ def _of_rankings(task: EvaluateOptions) -> "Measured":
         raise click.UsageError("Give --labels FILE, or --qrels FILE for search results.")
     if any(astuple(task.searching)):
         raise click.UsageError("--query, --queries, --documents and --fetch go with --qrels.")
-    labels, opened = read_labels(task.labels), task.sources.open(task.source)
+    is_source = any(Path(name) == Path(task.labels) for name in task.source)
+    id_column = task.sources.settings.columns.id
+    labels = None if is_source else read_labels(task.labels, id_column)
+    opened = task.sources.open(task.source)
     methods = task.prepared_methods()
     documents = Spool(shown_reading(opened))
+    labels = labels or labels_in_fields(documents, task.labels) or read_labels(task.labels)
     evaluation = evaluate(documents, match_labels(labels, documents.ids), methods)
     experiments = None
     if task.experiments:

@@ -10,6 +10,7 @@ import click
 from outliers.cli.bundling import choice
 from outliers.cli.freshness_options import METRIC_OPTION, named_numbers
 from outliers.cli.output_options import REPORT_OPTION, output_options, refuse_other_suffixes
+from outliers.cli.sections import SectionedCommand
 from outliers.cli.watch.options import STORE_OPTION, duration, time_from
 from outliers.files import require_apart, write_text
 from outliers.jobs.exclusions import Exclusions
@@ -25,7 +26,17 @@ if TYPE_CHECKING:
 _BASE_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?(?:/.*)?", re.IGNORECASE)
 
 
-@click.command()
+class _FreshnessCommand(SectionedCommand):
+    sections = {  # noqa: RUF012
+        "What to read": "--git --store --exclude --selector --ignore",
+        "Output": "--format --output --versions --report",
+        "Checks": "--older-than --check --copy-from --tolerance",
+        "Sitemaps and claimed dates": "--sitemap --base-url --claims --margin",
+        "Method": "--metric --formula --weight --links --derive-links --factor",
+    }
+
+
+@click.command(cls=_FreshnessCommand)
 @click.argument("source", nargs=-1, required=True, metavar="URL|FOLDER|FILE...")
 @click.option("--git", is_flag=True, help="Read the history from git, and follow text that moved.")
 @click.option(

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from outliers.cli.tuning import tune_process
+from outliers.cli.usage_errors import Commands, like_our_errors
 from outliers.errors import OutliersError
 from outliers.reports.terminal import plain, remark
 
@@ -41,7 +42,7 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 
-class LazyGroup(click.Group):
+class LazyGroup(Commands):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for section in COMMANDS.values() for name in section]
 
@@ -52,12 +53,6 @@ class LazyGroup(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         ctx.meta["outliers.arguments"] = tuple(args)  # A report shows how to run it again.
-        names = self.list_commands(ctx)
-        if args[0] not in names:
-            from difflib import get_close_matches
-
-            if close := get_close_matches(args[0], names, 1):
-                ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
@@ -97,7 +92,7 @@ def run(arguments: list[str]) -> int:
         error.show()
         return BAD_INPUT
     except click.UsageError as error:
-        return _fail(_like_our_errors(error), arguments)
+        return _fail(like_our_errors(error), arguments)
     except (OutliersError, OSError) as error:
         return _fail(str(error), arguments)
     except Exception as error:
@@ -108,16 +103,6 @@ def run(arguments: list[str]) -> int:
     if "--nagios" in arguments and {"-h", "--help"}.intersection(arguments):
         return NAGIOS_UNKNOWN
     return code or 0
-
-
-def _like_our_errors(error: click.UsageError) -> str:
-    """Click writes sentences; our errors start in lower case and end in what to do."""
-    message = error.format_message().rstrip(".")
-    if message[1:2].islower():
-        message = message[0].lower() + message[1:]
-    if not error.ctx:
-        return message
-    return f"{message} (see {error.ctx.command_path} --help)"
 
 
 def _closed_pipe() -> int:

@@ -14,21 +14,37 @@ from click.core import ParameterSource
 from outliers.cli.bundling import Command, Option, choice
 from outliers.errors import OutliersError
 from outliers.files import replacing, require_apart
+from outliers.phrases import alternatives
+from outliers.reports.data import FORMATS
 from outliers.reports.notifications import check_notify_url
+from outliers.reports.terminal import remark
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 
 _OTHER_SUFFIXES = {".txt", ".toml", ".xml", ".warc", ".gz", ".sqlite", ".py"}
 _FORMAT_OF = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
-_NEVER_PRINTED = {".xlsx", ".xls", ".parquet", ".pdf", ".docx", ".html", ".htm", ".gz", ".zip"}
+_REPORT_ENDINGS = (".html", ".htm")
+_OFFICE_ENDINGS = (".xlsx", ".xls", ".ods", ".pdf", ".docx")
+_NEVER_PRINTED = {
+    *_REPORT_ENDINGS,
+    *_OFFICE_ENDINGS,
+    *(".parquet", ".gz", ".zip", ".tsv", ".xml", ".yaml", ".yml"),
+}
 
 
-def refuse_other_suffixes(*endings: str) -> Callable[..., str | None]:
-    """Make an option refuse to replace a file that, by its name, is not of the kind it writes."""
+def refuse_other_suffixes(*endings: str, warns: bool = True) -> Callable[..., str | None]:
+    """Make an option refuse to replace a file that, by its name, is not of the kind it writes.
+
+    A new file of such a name is written, and with `warns` remarked on.
+    """
 
     def check(ctx: click.Context, option: click.Parameter, name: str | None) -> str | None:
         path = Path(name or "")
         suffix = path.suffix.lower()
-        if suffix in endings or not path.is_file():
+        if suffix in endings:
+            return name
+        if not path.is_file():
+            if suffix in {*_FORMAT_OF, *_OFFICE_ENDINGS} and warns:
+                remark(f"{name} will not be a {suffix} file; a name in {endings[0]} fits it.")
             return name
         from outliers.sources.local import PAGE_SUFFIXES
 
@@ -41,7 +57,7 @@ def refuse_other_suffixes(*endings: str) -> Callable[..., str | None]:
 
 REPORT_OPTION = click.option(
     "--report",
-    callback=refuse_other_suffixes(".html", ".htm"),
+    callback=refuse_other_suffixes(*_REPORT_ENDINGS),
     metavar="FILE.html",
     help="Also write a report to open in a browser.",
 )
@@ -60,7 +76,7 @@ def output_options(*forms: str, help: str = "How to print the result.") -> Optio
     output_option = click.option(
         "--output",
         "-o",
-        callback=refuse_other_suffixes(".txt", *_FORMAT_OF),
+        callback=refuse_other_suffixes(".txt", *_FORMAT_OF, warns=False),
         metavar="FILE",
         help="Write the result here, not to stdout. Its ending sets the default format.",
     )
@@ -73,12 +89,15 @@ def output_options(*forms: str, help: str = "How to print the result.") -> Optio
             ctx = click.get_current_context()
             _require_unused(output, ctx)
             if ctx.get_parameter_source("form") is ParameterSource.DEFAULT:
-                given["form"] = _format_for(output, forms)
+                given["form"] = _format_for(output, forms, has_report="report" in given)
             return _printing_to(output, lambda: command(*arguments, **given))
 
         return format_option(*forms, help=help)(output_option(redirected))
 
     return decorate
+
+
+OUTPUT_OPTIONS = output_options(*FORMATS)
 
 
 def _require_unused(output: str, ctx: click.Context) -> None:
@@ -93,13 +112,15 @@ def _require_unused(output: str, ctx: click.Context) -> None:
             raise OutliersError(f"-o and {option.opts[0]} both name {output}; use two files")
 
 
-def _format_for(output: str, forms: Sequence[str]) -> str:
+def _format_for(output: str, forms: Sequence[str], *, has_report: bool) -> str:
     ending = Path(output).suffix.lower()
     form = _FORMAT_OF.get(ending, forms[0])
+    if has_report and ending in _REPORT_ENDINGS:
+        raise OutliersError(f"-o writes no HTML; for a report, use --report {output}")
     if form not in forms or ending in _NEVER_PRINTED:
         endings = [f".{one}" for one in forms if f".{one}" in _FORMAT_OF]
         raise OutliersError(
-            f"cannot write {ending} files; end the name in {' or '.join([*endings, '.txt'])}"
+            f"cannot write {ending} files; end the name in {alternatives([*endings, '.txt'])}"
         )
     return form
 

@@ -81,8 +81,8 @@ def command(source: tuple[str, ...], choices: RankChoices, sources: Sources, **g
     A SOURCE is a list of URLs or paths, a URL, a file, a folder, a table, a sitemap, a WARC
     file, or - for stdin. No option is needed where most pages belong.
 
-    Each finding has a score (about 0 is usual), the number of pages that it differs from (DM),
-    and a reason.
+    Each finding has a score (higher is stranger), the number of pages that it differs from
+    (DM), and a reason.
 
     \b
     Examples:

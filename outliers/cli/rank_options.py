@@ -66,12 +66,13 @@ MODEL_OPTION = click.option(
     metavar="NAME|FOLDER",
     help=f"The semantic method's model.  [default: {DEFAULT_MODEL}]",
 )
+BY_OPTION = click.option(
+    "--by",
+    metavar="COLUMN",
+    help="Judge each row against its own group; section is a URL's first folder.",
+)
 CORPUS_OPTIONS = [
-    click.option(
-        "--by",
-        metavar="COLUMN",
-        help="Judge each row against its own group; section is a URL's first folder.",
-    ),
+    BY_OPTION,
     click.option(
         "--embedding-column",
         metavar="NAME",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from outliers.cli.fetch_options import fetch_options
-from outliers.cli.output_options import REPORT_OPTION, output_options
+from outliers.cli.output_options import OUTPUT_OPTIONS, REPORT_OPTION
 from outliers.cli.sections import SectionedCommand
 from outliers.files import require_apart
 from outliers.reports.terminal import remark
@@ -77,7 +77,7 @@ def _named(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 )
 @click.option("--against", metavar="GOOD", help="Records of a good run, or a saved profile.")
 @click.option("--write", is_flag=True, help="Update the recipe, if every field is resolved.")
-@output_options("table", "json")
+@OUTPUT_OPTIONS
 @REPORT_OPTION
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too: a repaired field.")
 @fetch_options("checked")  # A copy from before the redesign would make every selector look intact.
@@ -93,7 +93,7 @@ def command(fetching: FetchSettings, **given: Any) -> None:
       outliers repair --selector price=span.price --old a.html --new b.html
       outliers repair shop.toml --new b.html --against good.csv --write
     """
-    from outliers.reports.repair import print_change_record, print_repair_json, write_repair_page
+    from outliers.reports.repair import print_change_record, print_repair_data, write_repair_page
     from outliers.scrapers.scraping.recipe import Recipe
 
     options = RepairOptions(**given)
@@ -107,10 +107,10 @@ def command(fetching: FetchSettings, **given: Any) -> None:
         write_repair_page(fixes, options.report, pages=pages)
     if options.write and options.recipe and recipe:
         remark(_written(options.recipe, recipe, fixes))
-    if options.form == "json":
-        print_repair_json(fixes, pages=pages)
-    else:
+    if options.form == "table":
         print_change_record(fixes, pages=pages)
+    else:
+        print_repair_data(fixes, options.form, pages=pages)
     if "unresolved" in statuses or (options.strict and "repaired" in statuses):
         click.get_current_context().exit(1)
 
@@ -143,7 +143,7 @@ def _written(path: str, recipe: "Recipe", fixes: "Fixes") -> str:
     from outliers.jobs.repair import write_recipe
 
     if any(fix.status == "unresolved" for fix in fixes.values()):
-        return f"{path} is unchanged, because not every field is resolved"
+        return f"{path} is unchanged, because not every field is resolved."
     if previous := write_recipe(path, recipe, fixes):
-        return f"wrote {path}; the previous recipe is kept as {previous}"
-    return f"{path} needs no change"
+        return f"Wrote {path}; the previous recipe is kept as {previous}."
+    return f"{path} needs no change."

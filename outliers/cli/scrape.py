@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     from outliers.jobs.scraping import Scraped
 
 _NOT_WRITTEN = {*EXCEL_SUFFIXES, ".parquet", ".gz", ".zip"}
+# These endings have always had JSON Lines, and programs read them so.
+_ADVICE = {
+    ".json": "for one JSON array, add --format json",
+    ".tsv": "for a table, end the name in .csv",
+}
 _NO_WALK = "--max-pages goes with --crawl, or with a recipe that has next or follow."
 
 
@@ -63,7 +68,12 @@ def _examples(
 @click.option("--repeated", is_flag=True, help="With --example: a page holds many records.")
 @click.option("--relearn", is_flag=True, help="Forget earlier runs, and take this one as good.")
 @click.option("--output", "-o", metavar="FILE", help="Write the records here, not to stdout.")
-@format_option("jsonl", "json", "csv", help="How to write the records. A FILE named .csv gets csv.")
+@format_option(
+    "jsonl",
+    "json",
+    "csv",
+    help="How to write the records. A FILE named .csv gets csv, and any other, even .json, jsonl.",
+)
 @notify_option()
 @click.option("--strict", is_flag=True, help="Exit 1 on a warning too, such as a healed run.")
 @NAGIOS_OPTION
@@ -100,6 +110,8 @@ def command(
     """
     context = click.get_current_context()
     examples, repeated = given.pop("examples"), given.pop("repeated")
+    if given["output"] == "-":
+        given["output"] = None
     output = ScrapeOutput(**given)
     if repeated and not examples:
         raise click.UsageError("--repeated goes with --example.")
@@ -110,14 +122,12 @@ def command(
     if output.output:
         require_apart(output.output, [recipe, f"{recipe}.memory", *source])
         if (ending := Path(output.output).suffix.lower()) in _NOT_WRITTEN:
-            raise OutliersError(
-                f"cannot write {ending} files; name the output .jsonl, .json or .csv"
-            )
+            raise OutliersError(f"cannot write {ending} files; end the name in .jsonl or .csv")
         is_chosen = context.get_parameter_source("form") != ParameterSource.DEFAULT
         if not is_chosen and ending == ".csv":
             output = replace(output, form="csv")
-        elif not is_chosen and ending == ".json":
-            note = f"{output.output} holds JSON Lines; for one JSON array, add --format json"
+        elif not is_chosen and ending in _ADVICE:
+            note = f"{output.output} holds JSON Lines; {_ADVICE[ending]}"
             output = replace(output, notes=(note,))
     if examples:
         scraped = _made_and_run(recipe, source, sources, examples, repeated=repeated, heal=heal)

@@ -2,12 +2,14 @@
 
 import click
 
+from outliers.reports.terminal import remark
+
 # An option that is not named here is the command's own, and comes first.
 _SECTIONS = {
     "What belongs": "--dict --like --by --mixed",
     "Cut-off": "--top --threshold --sensitivity",
     "Output": "--format --output --only --all --report --pairs",
-    "Auditing": "--check --accept",
+    "Checks and alerts": "--check --strict --accept --notify --nagios",
     "Cleaning": "--clean --drop-skipped --drop-copies",
     "Method": "--method --model --embedding-column --confidence --language --extract --stemmer",
     "Speed": "--jobs --cluster",
@@ -23,6 +25,16 @@ _FLAG_WIDTH = 22
 
 class SectionedCommand(click.Command):
     sections = _SECTIONS
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Some options may be repeated, so a user may well try it with the others."""
+        typed = [word.partition("=")[0] for word in args]
+        rest = super().parse_args(ctx, args)
+        for option in () if ctx.params.get("nagios") else self.params:
+            takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            if takes_one and sum(map(typed.count, option.opts)) > 1:
+                remark(f"Only the last {option.opts[0]} counts.")
+        return rest
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         section_of = {flag: name for name, flags in self.sections.items() for flag in flags.split()}

@@ -9,8 +9,8 @@ import click
 from outliers.cli.bundling import choice
 from outliers.cli.output_options import (
     NAGIOS_OPTION,
+    OUTPUT_OPTIONS,
     REPORT_OPTION,
-    format_option,
     notify_option,
     refuse_other_suffixes,
 )
@@ -19,7 +19,6 @@ from outliers.errors import OutliersError
 from outliers.files import require_apart
 from outliers.phrases import listed
 from outliers.reports import verification as reports
-from outliers.reports.data import print_json
 from outliers.reports.notifications import DeliveryError, notify
 from outliers.reports.terminal import remark, with_progress
 from outliers.scrapers.verifying import Profile, Rules, Verdict
@@ -67,7 +66,7 @@ class VerifyOptions:
 )
 @click.option("--update", is_flag=True, help="Let the profile learn from NEW, if that is ok.")
 @click.option("--force-update", is_flag=True, help="Let it learn from NEW, ok or not.")
-@format_option("table", "json")
+@OUTPUT_OPTIONS
 @click.option("--all", "every_row", is_flag=True, help="Show every odd row, up to 100 a field.")
 @REPORT_OPTION
 @notify_option()
@@ -86,7 +85,7 @@ def command(ctx: click.Context, **given: Any) -> None:
       outliers verify today.jsonl --against shop.json --update --nagios
     """
     options = VerifyOptions(**given)
-    _check_usage(options)
+    _check_usage(options, to_file=ctx.params["output"] not in (None, "-"))
     profile, home = _open_profile(options)
     if options.new is None:
         for line in _save(profile, options.save_profile):
@@ -104,14 +103,14 @@ def command(ctx: click.Context, **given: Any) -> None:
     ctx.exit(_print(verdict, options, remarks))
 
 
-def _check_usage(options: VerifyOptions) -> None:
+def _check_usage(options: VerifyOptions, *, to_file: bool) -> None:
     if options.against is None and options.rules is None:
         raise click.UsageError("Give a good run or a profile with --against, or --rules.")
     needs_new = options.update or options.force_update or options.nagios or options.report
-    if options.new is None and (needs_new or options.notify or not options.save_profile):
+    if options.new is None and (needs_new or to_file or options.notify or not options.save_profile):
         raise click.UsageError("Give the NEW records, or --save-profile alone to only learn.")
-    if options.nagios and options.form != "table":
-        raise click.UsageError("--nagios has its own format; leave out --format.")
+    if options.nagios and (options.form != "table" or to_file):
+        raise click.UsageError("--nagios prints its own format; leave out --format and -o.")
     inputs = [name for name in (options.new, options.against, options.rules) if name is not None]
     if inputs.count(STDIN) > 1:
         raise click.UsageError("Only one input can be stdin.")
@@ -173,10 +172,7 @@ def _print(verdict: Verdict, options: VerifyOptions, remarks: list[str]) -> int:
     if options.nagios:
         # A monitor that joins stderr to stdout would take a remark for the status line.
         return reports.print_verdict_for_nagios(verdict, options.strict, remarks)
-    if options.form == "json":
-        print_json(reports.verdict_as_json(verdict))
-    else:
-        reports.print_verdict(verdict, options.every_row)
+    reports.print_verdict(verdict, options.form, options.every_row)
     for line in remarks:
         remark(line)
     return int(verdict.status == "broken" or (options.strict and verdict.status == "warning"))

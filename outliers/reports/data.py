@@ -9,6 +9,9 @@ from datetime import date
 from functools import partial
 from typing import Any, TextIO
 
+FORMATS = ("table", "json", "jsonl", "csv")
+"""What every command that prints rows takes."""
+
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*%?")
 _ESCAPE_CODES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -25,6 +28,18 @@ def to_json(value: Any, indent: int | None = None) -> str:
 
 def print_json(value: Any) -> None:
     print(to_json(value, indent=2))
+
+
+def print_data(
+    form: str, whole: Any, rows: Iterable[Mapping[str, Any]], columns: Sequence[str]
+) -> None:
+    """JSON holds the whole result, JSON Lines its rows, and CSV these columns of the rows."""
+    if form == "json":
+        print_json(whole)
+    elif form == "jsonl":
+        write_jsonl(rows)
+    else:
+        write_csv(columns, rows)
 
 
 def write_jsonl(rows: Iterable[Any], stream: TextIO | None = None) -> None:

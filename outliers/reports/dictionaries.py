@@ -1,11 +1,10 @@
 """Dictionaries, shown to people and to programs."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from outliers.phrases import counted, listed
 from outliers.ranking.dictionary.contents import Contents, DictionaryEntry
-from outliers.reports.data import print_json, write_csv, write_jsonl
+from outliers.reports.data import print_data
 from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.language import language_name
@@ -19,7 +18,7 @@ def print_dictionary(name: str, contents: Contents, form: str, every_term: bool)
     index = contents.stemmed(analyzer).terms
     if form != "table":
         terms = [entry._asdict() for entry in index]
-        _print_records(form, terms, DictionaryEntry._fields, facts | {"entries": terms})
+        print_data(form, facts | {"entries": terms}, terms, DictionaryEntry._fields)
         return
     if contents.about:
         print(plain(contents.about), end="\n\n")
@@ -48,7 +47,7 @@ def print_dictionary(name: str, contents: Contents, form: str, every_term: bool)
 def print_catalogue(dictionaries: dict[str, Contents], form: str) -> None:
     records = [_facts(name, contents) for name, contents in dictionaries.items()]
     if form != "table":
-        _print_records(form, records, list(records[0]), {"dictionaries": records})
+        print_data(form, {"dictionaries": records}, records, list(records[0]))
         return
     counts = [Column("terms", "right", False), Column("examples", "right", False)]
     rows = [
@@ -57,17 +56,6 @@ def print_catalogue(dictionaries: dict[str, Contents], form: str) -> None:
     ]
     print_table([Column("name", wrap=False), *counts, Column("about")], rows)
     print(f"\n{len(rows)} dictionaries are bundled; `outliers dict show NAME` says more of one.")
-
-
-def _print_records(
-    form: str, records: list[dict[str, Any]], columns: Sequence[str], whole: dict[str, Any]
-) -> None:
-    if form == "json":
-        print_json(whole)
-    elif form == "jsonl":
-        write_jsonl(records)
-    else:
-        write_csv(columns, records)
 
 
 def _facts(name: str, contents: Contents) -> dict[str, Any]:

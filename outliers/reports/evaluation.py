@@ -1,16 +1,15 @@
-"""An evaluation as a table, JSON or CSV."""
+"""An evaluation as a table, or as data."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from outliers.reports.data import print_json, write_csv
+from outliers.reports.data import print_data
 from outliers.reports.terminal import Column, print_table, remark
 
 if TYPE_CHECKING:
     from outliers.jobs.experiments import Experiments, Trial
     from outliers.reports.scorecards import Scorecard
 
-FORMATS = ("table", "json", "csv")
 SERIES_TITLES = {
     "fewer": "Fewer outliers than relevant documents (the paper's Table 3)",
     "equal": "As many outliers as relevant documents (Table 4)",
@@ -27,14 +26,13 @@ _TRIAL_COLUMNS = (
 
 
 def print_evaluation(card: "Scorecard", experiments: "Experiments | None", form: str) -> None:
-    if form == "json":
-        trials = {"experiments": _trial_records(experiments)} if experiments else {}
-        print_json({"methods": card.methods} | card.facts | trials)
-    elif form == "csv" and experiments:
-        write_csv(_TRIAL_COLUMNS, _trial_records(experiments))
-    elif form == "csv":
+    whole = {"methods": card.methods} | card.facts
+    if form != "table" and experiments:
+        trials = _trial_records(experiments)
+        print_data(form, whole | {"experiments": trials}, trials, _TRIAL_COLUMNS)
+    elif form != "table":
         rows = ({"method": name, **record} for name, record in card.methods.items())
-        write_csv(["method", *card.headings], rows)
+        print_data(form, whole, rows, ["method", *card.headings])
     else:
         print_table(
             [Column("measure"), *(Column(name, "right") for name in card.methods)], card.rows

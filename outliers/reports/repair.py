@@ -7,12 +7,13 @@ from typing import Any
 
 from outliers.files import PathLike
 from outliers.phrases import counted, shortened
-from outliers.reports.data import print_json
+from outliers.reports.data import print_data
 from outliers.reports.terminal import plain
 from outliers.scrapers.repairing import Fix, Fixes
 
 _RECORD = "(each record)"
 _SHOWN_VALUES = 3
+_CSV_COLUMNS = ("field", "status", "old_selector", "selector", "reason")
 
 
 def summary_of(fixes: Fixes) -> str:
@@ -67,7 +68,7 @@ def with_values(selector: str, values: Sequence[str]) -> str:
     return f"{selector}  ->  {', '.join(shown)}" + ", …" * (len(values) > _SHOWN_VALUES)
 
 
-def print_repair_json(fixes: Fixes, *, pages: Sequence[str]) -> None:
+def print_repair_data(fixes: Fixes, form: str, *, pages: Sequence[str]) -> None:
     def as_json(fix: Fix) -> dict[str, Any]:
         data = asdict(fix)
         for seen in data["sightings"]:
@@ -76,7 +77,9 @@ def print_repair_json(fixes: Fixes, *, pages: Sequence[str]) -> None:
 
     fields = {name: as_json(fix) for name, fix in fixes.items()}
     each = as_json(fixes.each) if fixes.each else None
-    print_json({"pages": list(pages), "fields": fields, "each": each, "records": fixes.records})
+    whole = {"pages": list(pages), "fields": fields, "each": each, "records": fixes.records}
+    rows = ({"field": name, **as_json(fix)} for name, fix in _entries(fixes))
+    print_data(form, whole, rows, _CSV_COLUMNS)
 
 
 def write_repair_page(fixes: Fixes, path: PathLike, *, pages: Sequence[str]) -> None:

@@ -90,6 +90,8 @@ def _event(run: ScrapeRun, noun: str) -> str:
         return f"{name} goes on: {counts[0]:,} of {sum(counts):,} {noun}s have the newest layout"
     ending = "healed" if not run.left.changed else "partly healed" if run.heals else "not healed"
     pages = f"{len(run.found.changed):,} of {counted(len(run.pages), noun)}"
+    if run.is_untried and not run.heals:
+        return f"the recipe does not fit {pages}"
     cause = "the last repair missed" if run.is_refinement else f"{name} broke"
     return f"{cause} {pages}, {ending}"
 
@@ -169,9 +171,14 @@ def _change_lines(run: ScrapeRun, recipe: str) -> Iterator[str]:
         yield f"for the whole change record, run: {command}"
     elif run.checker.profile is None and all(page.faulty for page in run.pages):
         yield "the recipe has worked on no page yet, so --heal cannot help; check its selectors"
+    elif run.is_untried:
+        yield f"check the selector of {listed(run.left.fields)}; if it is right, {_TRY_HEALING}"
     else:
         yield _TRY_HEALING
-    if kinds["missing"] and run.stage == "rollout" and len(run.left.fields) == 1:
+    may_be_right = run.stage == "rollout" or (
+        run.is_untried and len(run.left.changed) < len(run.pages)
+    )
+    if kinds["missing"] and may_be_right and len(run.left.fields) == 1:
         if run.left.fields == (RECORDS,):
             yield "if some pages rightly have no records, write records = { min = 0 }"
         else:

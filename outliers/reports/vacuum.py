@@ -2,7 +2,7 @@
 
 from outliers.jobs.vacuum import PagePlan
 from outliers.phrases import counted, listed
-from outliers.reports.data import print_json
+from outliers.reports.data import print_data
 from outliers.reports.freshness import format_duration, format_time, iso_time
 from outliers.reports.terminal import Column, print_table
 
@@ -25,7 +25,7 @@ def print_plans(plans: list[PagePlan]) -> None:
 def print_outcome(plans: list[PagePlan], freed: int | None, form: str) -> None:
     """`freed` is None if nothing was deleted."""
     versions = counted(sum(len(plan.dropped) for plan in plans), "version")
-    if form == "json":
+    if form != "table":
         pages = [
             {
                 "id": plan.name,
@@ -35,7 +35,8 @@ def print_outcome(plans: list[PagePlan], freed: int | None, form: str) -> None:
             }
             for plan in plans
         ]
-        print_json({"pages": pages, "deleted": freed is not None, "bytes_freed": freed or 0})
+        whole = {"pages": pages, "deleted": freed is not None, "bytes_freed": freed or 0}
+        print_data(form, whole, pages, ("id", "versions", "drop", "error_seconds"))
     elif not plans:
         print("No version can be dropped at this accuracy.")
     elif freed is None:

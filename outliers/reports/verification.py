@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
 from outliers.files import PathLike
 from outliers.phrases import counted, shortened
+from outliers.reports.data import print_data
 from outliers.reports.nagios import Metric, print_nagios
 from outliers.reports.notifications import Notification
-from outliers.reports.terminal import Column, plain, print_table
+from outliers.reports.terminal import Column, plain, print_table, remark
 from outliers.scrapers.verifying.verdicts import STATUSES, FieldVerdict, OddRow, Verdict
 from outliers.scrapers.verifying.wording import percent
 
@@ -16,10 +16,12 @@ _STYLES = {"ok": "", "warning": "yellow", "broken": "red"}
 _OPENINGS = {"ok": "OK", "warning": "Warning", "broken": "Broken"}
 _SHOWN_ROWS_A_FIELD = 3
 _MIN_USUAL_SHARE = 0.8
+_CSV_COLUMNS = ("field", "status", "reason", "judged", "good_fill", "new_fill")
 
 
 def headline(verdict: Verdict) -> str:
-    if not verdict.new_records:
+    is_of_the_run = verdict.status != "ok" and not any(field_reasons(verdict))
+    if not verdict.new_records or is_of_the_run:  # The reason speaks of the records already.
         return verdict.reason
     count = counted(verdict.new_records, "record")
     if verdict.status == "ok" and verdict.new_records < _MIN_USUAL_SHARE * verdict.good_records:
@@ -31,17 +33,25 @@ def field_reasons(verdict: Verdict) -> Iterator[str]:
     return (f"{name}: {field.reason}" for name, field in _fields(verdict) if field.status != "ok")
 
 
-def verdict_as_json(verdict: Verdict) -> dict[str, Any]:
-    return asdict(verdict)
-
-
 def verdict_notification(verdict: Verdict, subject: str) -> Notification:
     data = {"status": verdict.status, "fields": {n: f.status for n, f in verdict.fields.items()}}
     title = f"{subject}: {headline(verdict)}"
     return Notification(title, list(field_reasons(verdict)), verdict.status, data)
 
 
-def print_verdict(verdict: Verdict, every_row: bool) -> None:
+def print_verdict(verdict: Verdict, form: str, every_row: bool) -> None:
+    summary = plain(f"{_OPENINGS[verdict.status]}: {headline(verdict)}.")
+    if form == "table":
+        _print_tables(verdict, every_row)
+        print(summary)
+        return
+    rows = ({"field": name, **asdict(field)} for name, field in _fields(verdict))
+    print_data(form, asdict(verdict), rows, _CSV_COLUMNS)
+    if form != "json":
+        remark(summary)  # A run may be broken as a whole, with every field ok.
+
+
+def _print_tables(verdict: Verdict, every_row: bool) -> None:
     if verdict.new_records and (fields := _fields(verdict)):
         print_table(
             [Column("field"), Column("status", wrap=False), Column("reason")],
@@ -57,7 +67,6 @@ def print_verdict(verdict: Verdict, every_row: bool) -> None:
         if len(rows) < len(verdict.odd_rows):
             print(f"--all shows {len(verdict.odd_rows) - len(rows):,} more.")
         print()
-    print(plain(f"{_OPENINGS[verdict.status]}: {headline(verdict)}."))
 
 
 def print_verdict_for_nagios(verdict: Verdict, strict: bool, remarks: list[str]) -> int:

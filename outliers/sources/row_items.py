@@ -20,6 +20,7 @@ from outliers.text.pages.problems import Problem
 
 _URL_NAMES = ("address", "link", "loc", "uri", "href", "top pages", "page", "page url")
 _TEXT_NAMES = ("content", "contents", "body", "page content", "raw content", "markdown", "document")
+_ID_NAME = re.compile(r"(?i:[\s_-](id|no\.?|nr\.?)|^sku|^uuid)$|[a-z]I[dD]$")
 _MEDIA_TYPE = re.compile(r"(text|image|application|audio|video|font)/[\w.+-]+(;.*)?")
 _VECTOR = re.compile(r"(?:[-+\d\s.,;eE\[\](){}]++|np\.float|nan)++", re.IGNORECASE)
 SAMPLE_ROWS = 50
@@ -149,6 +150,9 @@ def find_roles(rows: Sequence[Row], named: Columns, *, guessing: bool) -> Column
             url, text, guess = _guess(values, id)
     used = {id, title, text, html, url}
     others = tuple(column for column in columns if column not in used)
+    if (text or html) and not (id or url) and (like := next(filter(_ID_NAME.search, others), None)):
+        naming = f"rows are known by their line numbers, unless you give --id-column {like!r}"
+        guess = "; ".join(filter(None, [guess, naming]))
     return ColumnRoles(id, title if title != text else None, text, html, url, others, guess)
 
 

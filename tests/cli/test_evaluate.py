@@ -40,6 +40,24 @@ def test_methods_stand_side_by_side_and_each_page_is_fetched_once(cli, serve):
     assert sorted(request.path for request in site.requests) == sorted([*site.pages, "/robots.txt"])
 
 
+@pytest.mark.parametrize("naming", [[], ["--id-column", "Article No"]])
+def test_a_table_may_hold_its_own_labels_and_be_judged_by_group(cli, naming):
+    rows = [
+        [topic, one.text, 0] for topic in ("cooking", "sailing") for one in documents_on(topic, 20)
+    ]
+    rows[0][::2] = "sailing", 1
+    with Path("rows.csv").open("w", newline="", encoding="utf-8") as file:
+        numbered = ([f"A{number}", *row] for number, row in enumerate(rows))
+        csv.writer(file).writerows([["Article No", "topic", "text", "outlier"], *numbered])
+    Path("copy.csv").write_bytes(Path("rows.csv").read_bytes())
+    labels = "copy.csv" if naming else "./rows.csv"
+    run = cli(
+        "evaluate", "rows.csv", "--labels", labels, "--by", "topic", "--format", "jsonl", *naming
+    )
+    assert [run.json[key] for key in ("tp", "fp", "fn", "tn")] == [1, 0, 0, 39]
+    assert ("--id-column 'Article No'" in run.err) == (not naming)
+
+
 def test_a_skipped_outlier_is_ranked_last_and_missed(cli):
     Path("blank.html").write_text("")
     Path("odd.txt").write_text("blank.html\n")

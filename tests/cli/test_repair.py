@@ -89,7 +89,7 @@ def test_write_keeps_comments_the_old_layout_and_the_previous_file(cli):
     for page in (old_page(LAMP), new_page(LAMP)):
         assert recipe.extract(page) == [{"name": LAMP["name"], "price": LAMP["price"]}]
     again = cli("repair", "shop.toml", *PAGES, "--write", "--strict")
-    assert (again.code, again.err) == (0, "shop.toml needs no change\n")
+    assert (again.code, again.err) == (0, "shop.toml needs no change.\n")
 
 
 @pytest.mark.parametrize("page", [UNRELATED, new_page({**LAMP, "price": ""})])

@@ -112,6 +112,24 @@ def test_a_first_run_with_no_good_page_cannot_heal(shop):
     assert "check its selectors" in shop.scrape().err
 
 
+@pytest.mark.parametrize("has_run", [False, True])
+@pytest.mark.parametrize("slip", [("span.price", "span.prcie"), ("[fields]", "[fields]\nx = 'q'")])
+def test_a_mistyped_selector_is_not_called_a_redesign(shop, has_run, slip):
+    if has_run:
+        assert shop.scrape().code == 0
+    Path("shop.toml").write_text(RECIPE.replace(*slip))
+    done = shop.scrape()
+    assert done.code == 1 and "the recipe does not fit 24 of 24 pages" in done.err
+    assert "redesign" not in done.err and "check " in done.err
+
+
+def test_a_first_run_on_which_most_pages_lack_a_field_suggests_making_it_optional(shop):
+    Path("shop.toml").write_text("[fields]\nname = 'h1'\nsale = 'q'")
+    shop.show(lambda item: old_page(item) + "<q>Sale</q>", range(2))
+    done = shop.scrape()
+    assert "does not fit 22 of 24" in done.err and "required = false" in done.err
+
+
 @pytest.mark.parametrize(
     "former",
     [
@@ -214,7 +232,7 @@ def test_json_is_an_array_only_when_it_is_asked_for(shop):
     lines = list(map(json.loads, Path("out.json").read_text().splitlines()))
     done = shop.scrape("-o", "out.json", "--format", "json")
     assert json.loads(Path("out.json").read_text()) == lines and "JSON Lines" not in done.err
-    assert shop.scrape("--format", "json").json == lines
+    assert shop.scrape("--format", "json", "-o", "-").json == lines
 
 
 def test_a_selector_that_matches_the_wrong_thing_gives_no_value(shop):

@@ -21,7 +21,16 @@ FILES = {
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("rnak urls.txt", "Did you mean 'rank'?"),
+        ("rnak urls.txt", "no such command 'rnak'; did you mean 'rank'?"),
+        ("watch lsit", "no such command 'lsit'; did you mean 'list'?"),
+        ("verify records.json --against corpus.jsonl -o records.json", "also an input"),
+        ("watch run --forever --format csv", "use jsonl"),
+        ("rank urls.txt --strict", "no such option '--strict'; did you mean --check?"),
+        ("rank urls.txt --sens 2", "did you mean --sensitivity?"),
+        ("rank urls.txt --reprot a.html", "did you mean --report?"),
+        ("text urls.txt --by kind", "no such option '--by' (see"),
+        ("verify records.json --check", "verify always exits 1"),
+        ("rank corpus.jsonl --dict resume", "did you mean resumes.txt?"),
         ("rank urls.tx", "did you mean urls.txt?"),
         ("text precious.cvs", "did you mean precious.csv?"),
         ("watch add urls.tx", "did you mean urls.txt?"),
@@ -46,6 +55,18 @@ def test_a_slip(cli, line, words):
     outcome = cli(*(word.replace("_", " ") for word in line.split()))
     assert outcome.code == 2 and words in outcome.err
     assert {name: Path(name).read_text() for name in FILES} == FILES
+
+
+def test_an_option_that_is_given_twice_is_not_dropped_in_silence(cli):
+    Path("a.json").write_text(FILES["records.json"])
+    outcome = cli("verify", "a.json", "--against", "lost.json", "--against=a.json")
+    assert "Only the last --against counts." in outcome.err
+
+
+def test_a_name_that_promises_another_format_is_remarked_on(cli):
+    write_jsonl("corpus.jsonl", documents_on("cooking", 6))
+    outcome = cli("dict", "build", "corpus.jsonl", "-o", "words.json")
+    assert outcome.code == 0 and "words.json will not be a .json file" in outcome.err
 
 
 def test_a_host_is_not_taken_for_a_slip(cli):

@@ -21,6 +21,28 @@ def runs(private_folders):
         Path(f"{name}.jsonl").write_text("".join(json.dumps(r) + "\n" for r in records))
 
 
+@pytest.mark.parametrize("ending", ["txt", "json", "jsonl", "csv"])
+def test_a_broken_verdict_is_written_to_a_file_too(cli, ending):
+    command = "verify", "broken.jsonl", "--against", "good.jsonl"
+    done = cli(*command, "-o", f"out.{ending}")
+    assert (done.code, done.out) == (1, "")
+    printed = cli(*command, "--format", ending.replace("txt", "table")).out
+    assert Path(f"out.{ending}").read_text(encoding="utf-8") == printed
+    assert "price" in printed and "broken" in printed
+
+
+def test_rows_of_fields_do_not_hide_a_fault_of_the_whole_run(cli):
+    Path("few.json").write_text(json.dumps(products(3, seed=1)))
+    done = cli("verify", "few.json", "--against", "good.jsonl", "--format", "csv")
+    assert done.out.startswith("field,status,reason")
+    assert (done.code, done.err) == (1, "Broken: only 3 records, where a good run has 60.\n")
+
+
+def test_rules_that_lack_their_heading_are_told_where_they_go(cli):
+    Path("rules.toml").write_text("[price]\nmin = 1")
+    assert "[fields.price]" in cli("verify", "ok.jsonl", "--rules", "rules.toml").err
+
+
 @pytest.mark.parametrize(
     ("status", "codes"), [("ok", [0, 0, 0]), ("warning", [0, 1, 1]), ("broken", [1, 1, 2])]
 )

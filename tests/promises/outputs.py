@@ -90,8 +90,8 @@ class Outputs:
         labels = [f"{one.id},{int('finance' in one.id)}" for one in documents]
         Path("labels.csv").write_text("\n".join(["id,outlier", *labels, "/b,1"]))
         labelled = "corpus.jsonl SITE/b --labels labels.csv"
-        yield from self.printed("evaluate", labelled, "json csv")
-        yield from self.printed("evaluate --experiments", labelled, "json csv")
+        yield from self.printed("evaluate", labelled, "json jsonl csv")
+        yield from self.printed("evaluate --experiments", labelled, "json jsonl csv")
 
     def auditing(self):
         site = Site()
@@ -109,7 +109,7 @@ class Outputs:
         run = "run.txt --documents corpus.jsonl --query 'oven recipe'"
         yield from self.printed("filter", "corpus.jsonl --query oven", "json jsonl csv")
         yield from self.printed("filter", run, "json jsonl csv")
-        yield from self.printed("evaluate --qrels", f"qrels.txt {run}", "json csv")
+        yield from self.printed("evaluate --qrels", f"qrels.txt {run}", "json jsonl csv")
 
     def verifying(self):
         for name, price in ("good", "${}.99"), ("new", "Add to cart"):
@@ -117,6 +117,7 @@ class Outputs:
             Path(f"{name}.json").write_text(json.dumps(records))
         for read in self.printed, self.alerted, self.measured:
             yield from read("verify", "new.json --against good.json")
+        yield from self.printed("verify", "new.json --against good.json", "jsonl csv")
 
     def repairing(self):
         Path("old.html").write_text("<h1>Blue Kettle</h1><p>Price: <i>$19.99</i><p><u>Steel</u>")
@@ -124,7 +125,9 @@ class Outputs:
             "<h1>Blue Kettle</h1><p>Price: <b>$19.99</b><p>Our Steel is best."
         )
         selectors = "--selector price=i --selector make=u"
-        yield from self.printed("repair", f"{selectors} --old old.html --new new.html")
+        yield from self.printed(
+            "repair", f"{selectors} --old old.html --new new.html", "json jsonl csv"
+        )
 
     def scraping(self):
         Path("shop.toml").write_text("[fields]\nname = 'h1.title'\n")
@@ -151,13 +154,16 @@ class Outputs:
             yield from self.printed("watch run", "--now")
         publish(4)
         yield from self.alerted("watch run", "--now")
+        for day, form in (5, "jsonl"), (6, "csv"):
+            publish(day)
+            yield from self.printed("watch run", "--now --check", form)
         for name in ("list", "log", "diff", "stats"):
             yield from self.printed(f"watch {name}", "")
-        yield from self.printed("watch list", "1", "json csv")
-        yield from self.printed("watch log", "", "csv")
+        yield from self.printed("watch list", "1", "json jsonl csv")
+        yield from self.printed("watch log", "", "jsonl csv")
         Path("urls.yaml").write_text("command: date")
-        yield from self.printed("watch import", "urls.yaml")
-        yield from self.printed("watch vacuum", "--accuracy 1y")
+        yield from self.printed("watch import", "urls.yaml", "json jsonl csv")
+        yield from self.printed("watch vacuum", "--accuracy 1y", "json jsonl csv")
 
     def dating(self):
         claim = '<meta property="article:modified_time" content="2021-06-01">'

@@ -2,6 +2,7 @@
 
 import click
 
+from outliers.cli.usage_errors import Commands
 from outliers.cli.watch.managing import add, edit, list_watches, remove
 from outliers.cli.watch.moving import export, import_watches
 from outliers.cli.watch.reading import diff, log, stats
@@ -10,6 +11,7 @@ from outliers.cli.watch.vacuum import command as vacuum
 
 
 @click.group(
+    cls=Commands,
     commands=(
         add,
         edit,
@@ -22,7 +24,7 @@ from outliers.cli.watch.vacuum import command as vacuum
         diff,
         stats,
         vacuum,
-    )
+    ),
 )
 def command() -> None:
     """Watch pages and sites, and alert on real change.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from outliers.cli.output_options import output_options
+from outliers.cli.output_options import OUTPUT_OPTIONS
 from outliers.cli.watch.options import NAMES_ARGUMENT, STORE_OPTION, TAG_OPTION, check_target
 from outliers.cli.watch.rule_options import RULE_OPTIONS, RuleCommand
 from outliers.errors import OutliersError
@@ -188,7 +188,7 @@ def remove(names: tuple[str, ...], store_file: str | None) -> None:
 @click.command("list")
 @NAMES_ARGUMENT
 @TAG_OPTION
-@output_options("table", "json", "csv")
+@OUTPUT_OPTIONS
 @STORE_OPTION
 def list_watches(
     names: tuple[str, ...], tags: tuple[str, ...], form: str, store_file: str | None

@@ -7,11 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 import click
 
-from outliers.cli.output_options import refuse_other_suffixes
+from outliers.cli.output_options import OUTPUT_OPTIONS, refuse_other_suffixes
 from outliers.cli.watch.managing import remark_on_variables
 from outliers.cli.watch.options import (
     NAMES_ARGUMENT,
-    OUTPUT_OPTIONS,
     STORE_OPTION,
     TAG_OPTION,
     check_target,

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 import click
 
-from outliers.cli.output_options import output_options
 from outliers.reports.notifications import check_notify_url
 from outliers.watching.durations import ADVICE, MAX_DURATION, seconds_in
 from outliers.watching.records import DAY
@@ -19,7 +18,6 @@ STORE_OPTION = click.option(
     metavar="FILE",
     help="The store to use.  [default: $OUTLIERS_STORE, else one in your data folder]",
 )
-OUTPUT_OPTIONS = output_options("table", "json")
 NAMES_ARGUMENT = click.argument("names", nargs=-1, metavar="[NAME]...")
 TAG_OPTION = click.option(
     "--tag", "tags", multiple=True, metavar="TAG", help="Take the watches with this tag."

@@ -4,10 +4,9 @@ import time
 
 import click
 
-from outliers.cli.output_options import REPORT_OPTION, output_options
+from outliers.cli.output_options import OUTPUT_OPTIONS, REPORT_OPTION, output_options
 from outliers.cli.watch.options import (
     NAMES_ARGUMENT,
-    OUTPUT_OPTIONS,
     STORE_OPTION,
     TAG_OPTION,
     time_from,
@@ -26,6 +25,7 @@ from outliers.watching.records import WatchedPage, moment
 
 _LOG_ROWS = 50
 _MAX_DIFFS = 20
+_TABLE_OR_JSON = output_options("table", "json")  # For results that are no list of rows.
 _SINCE = click.option(
     "--since", metavar="TIME", help="Leave out what is older: a date, or an age such as 7d."
 )
@@ -38,7 +38,7 @@ _SINCE = click.option(
 @_SINCE
 @click.option("--all", "every_row", is_flag=True, help=f"Show every row, not the last {_LOG_ROWS}.")
 @REPORT_OPTION
-@output_options("table", "json", "csv")
+@OUTPUT_OPTIONS
 @STORE_OPTION
 def log(
     names: tuple[str, ...],
@@ -93,7 +93,7 @@ def log(
 )
 @click.option("--to", "newer", metavar="N|TIME", help="Likewise.  [default: the newest]")
 @REPORT_OPTION
-@OUTPUT_OPTIONS
+@_TABLE_OR_JSON
 @STORE_OPTION
 def diff(
     names: tuple[str, ...],
@@ -134,7 +134,7 @@ def diff(
 @TAG_OPTION
 @_SINCE
 @REPORT_OPTION
-@OUTPUT_OPTIONS
+@_TABLE_OR_JSON
 @STORE_OPTION
 def stats(
     names: tuple[str, ...],

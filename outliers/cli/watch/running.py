@@ -13,11 +13,11 @@ import click
 
 from outliers.cli.bundling import Command
 from outliers.cli.fetch_options import fetch_options
+from outliers.cli.output_options import OUTPUT_OPTIONS
 from outliers.cli.sections import SectionedCommand
 from outliers.cli.watch.options import (
     NAMES_ARGUMENT,
     NOTIFY_OPTION,
-    OUTPUT_OPTIONS,
     STORE_OPTION,
     TAG_OPTION,
 )
@@ -36,6 +36,7 @@ from outliers.reports.watch.events import (
     entry_name,
     print_count,
     print_entries,
+    print_entry_data,
 )
 from outliers.sources.http import Fetcher, FetchSettings
 from outliers.store.database import run_lock, translating_errors
@@ -82,7 +83,9 @@ def _settled_last(command: Command) -> Command:
     help="Spend at most N visits a day, where they shorten the delay most.",
 )
 @NOTIFY_OPTION
-@click.option("--strict", is_flag=True, help="Exit 1 after an alert or a failed notification.")
+@click.option(
+    "--check", "--strict", is_flag=True, help="Exit 1 after an alert or a failed notification."
+)
 @_settled_last
 @OUTPUT_OPTIONS
 @STORE_OPTION
@@ -94,7 +97,7 @@ def run(
     forever: bool,
     budget: int | None,
     notify: tuple[str, ...],
-    strict: bool,
+    check: bool,
     form: str,
     store_file: str | None,
     fetching: FetchSettings,
@@ -109,6 +112,8 @@ def run(
       outliers watch run
       outliers watch run --forever --notify https://example.org/hook
     """
+    if forever and form == "csv":
+        raise click.UsageError("A CSV is printed when a run ends; with --forever, use jsonl.")
     settings = RunSettings(
         budget=budget,
         notify=notify,
@@ -130,7 +135,7 @@ def run(
         runner = _Runner(store, fetcher, settings, _Printer(store, form, forever, in_file))
         if forever:
             runner.stay(chosen)
-        elif runner.once(chosen) and strict:
+        elif runner.once(chosen) and check:
             click.get_current_context().exit(1)
 
 
@@ -145,8 +150,8 @@ class _Printer:
         self._printed: list[LoggedEvent] = []
 
     def print_early(self, so_far: Run) -> None:
-        """One run's JSON is one document, so it has to wait."""
-        if self._in_file is None and (self.forever or self._form == "table"):
+        """One run's JSON or CSV is one document, so it has to wait."""
+        if self._in_file is None and (self.forever or self._form in ("table", "jsonl")):
             self._print(self._store.outbox.waiting(TERMINAL), so_far)
 
     def finish(self, done: Run) -> int:
@@ -166,6 +171,8 @@ class _Printer:
         if self._form == "json" and (alerts or not self.forever):
             report = {"visited": done.visited, "events": [entry_data(entry) for entry in alerts]}
             print(to_json(report, indent=None if self.forever else 2))
+        elif self._form in ("jsonl", "csv"):
+            print_entry_data(alerts, self._form)
         elif alerts:
             if sys.stderr.isatty():
                 print("\r\x1b[K", end="", file=sys.stderr, flush=True)  # The progress bar's line.

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from outliers.cli.freshness_options import METRIC_OPTION
-from outliers.cli.watch.options import OUTPUT_OPTIONS, STORE_OPTION, duration
+from outliers.cli.output_options import OUTPUT_OPTIONS
+from outliers.cli.watch.options import STORE_OPTION, duration
 from outliers.reports.terminal import with_progress
 
 if TYPE_CHECKING:

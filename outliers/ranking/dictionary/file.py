@@ -2,6 +2,7 @@
 
 import os
 import re
+from difflib import get_close_matches
 from pathlib import Path
 
 from outliers.errors import OutliersError
@@ -58,6 +59,8 @@ def _find_dictionary(name: PathLike) -> Path:
         return found
     if path.is_dir():
         raise OutliersError(f"{name} is a folder, not a dictionary; pass examples with --like")
+    if close := get_close_matches(path.stem.lower(), [Path(one).stem for one in bundled], 1, 0.8):
+        raise OutliersError(f"no dictionary {name}; did you mean {close[0]}.txt?")
     raise OutliersError(
         f"no dictionary {name}: there is no such file, and the bundled ones are "
         + listed(list(bundled), most=len(bundled))

@@ -7,7 +7,7 @@ from time import gmtime, strftime
 from typing import Any
 
 from outliers.phrases import counted, shortened
-from outliers.reports.data import print_json, write_csv
+from outliers.reports.data import print_data
 from outliers.reports.notifications import Level
 from outliers.reports.terminal import Column, print_table
 from outliers.watching.changes import Edit, Held
@@ -58,11 +58,8 @@ def entry_data(entry: LoggedEvent) -> dict[str, Any]:
 
 
 def print_entry_data(entries: Sequence[LoggedEvent], form: str) -> None:
-    rows = [entry_data(entry) for entry in entries]
-    if form == "json":
-        print_json({"events": rows})
-    else:
-        write_csv(_CSV_COLUMNS, ({**row, "time": row["time"].isoformat()} for row in rows))
+    rows = [entry_data(entry) | {"time": moment(entry.time).isoformat()} for entry in entries]
+    print_data(form, {"events": rows}, rows, _CSV_COLUMNS)
 
 
 def print_entries(entries: Sequence[LoggedEvent], *, with_held: bool) -> None:

@@ -5,16 +5,20 @@ from collections.abc import Sequence
 
 from outliers.jobs.watch.importing import Imported
 from outliers.phrases import counted
-from outliers.reports.data import print_json
-from outliers.reports.terminal import Column, print_table
+from outliers.reports.data import print_data
+from outliers.reports.terminal import Column, print_table, remark
 
+_CSV_COLUMNS = ("job", "watch", "outcome", "left_out")
 _STYLES = {"whole": "", "in part": "yellow", "no": "red"}
 
 
 def print_import(done: Sequence[Imported], settings: Sequence[str], form: str) -> None:
     """`settings` holds what was left out of the other tool's own settings."""
-    if form == "json":
-        print_json({"jobs": [_job_data(one) for one in done], "left_out": settings})
+    if form != "table":
+        jobs = [_job_data(one) for one in done]
+        print_data(form, {"jobs": jobs, "left_out": settings}, jobs, _CSV_COLUMNS)
+        for note in settings if form != "json" else ():
+            remark(f"Left out of the settings: {note}")
         return
     rows: list[tuple[object, str, str, str]] = []
     styles = []

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from outliers.phrases import counted, listed
-from outliers.reports.data import print_json, write_csv
+from outliers.reports.data import print_data, write_csv
 from outliers.reports.terminal import Column, print_aligned, print_table
 from outliers.reports.watch.events import clock_time, watch_name
 from outliers.watching.records import Watch, WatchedPage, moment
@@ -26,8 +26,9 @@ _CSV_COLUMNS = ("id", "name", "url", "selector", "tags", "status", "last_version
 
 
 def print_listing(listing: Listing, form: str, *, every_page: bool) -> None:
-    if form == "json":
-        print_json({"watches": [_watch_data(watch, pages) for watch, pages in listing]})
+    if form in ("json", "jsonl"):
+        watches = [_watch_data(watch, pages) for watch, pages in listing]
+        print_data(form, {"watches": watches}, watches, ())
         return
     if form == "csv":
         parts = (

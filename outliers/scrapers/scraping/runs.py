@@ -55,6 +55,8 @@ class ScrapeRun:
     refusal: HealingRefused | None = None
     """Why healing stopped short."""
     walk: Walk = field(default_factory=Walk)
+    is_untried: bool = False
+    """Whether only selectors that no good run has used are at fault, so no change is in sight."""
 
     @property
     def schema(self) -> RecordSchema:
@@ -137,4 +139,13 @@ def judge_run(
     found = correlate(pages)
     stage = layout_stage(pages, len(found.changed), layouts_of(recipe), memory)
     drift = batch_faults([page for page in pages if not page.faulty], memory.profile)
-    return ScrapeRun(recipe, checker, pages, problems, found, found, stage, drift)
+    run = ScrapeRun(recipe, checker, pages, problems, found, found, stage, drift)
+    return replace(run, is_untried=_are_untried(found.fields, checker.schema, memory))
+
+
+def _are_untried(names: Sequence[str], schema: RecordSchema, memory: RecipeMemory) -> bool:
+    """The memory forgets a field whose selector was edited."""
+    if not memory.layouts:
+        return True
+    known = memory.profile.fields if memory.profile else ()
+    return all(name in schema.kept_names and name not in known for name in names)

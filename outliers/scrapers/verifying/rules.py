@@ -17,6 +17,8 @@ from outliers.scrapers.verifying.amounts import (
 )
 from outliers.scrapers.verifying.safe_regex import SafeRegex
 
+_RULE_KEYS = ("required", "type", "min", "max", "pattern", "list")
+
 
 def _is_integer(text: str, mark: DecimalMark = ".") -> bool:
     number = whole_amount(text, mark)
@@ -97,6 +99,9 @@ class Rules:
     @classmethod
     def from_json(cls, data: Any, label: str) -> "Rules":
         """Read `{"records": {"min", "max"}, "fields": {NAME: {RULE: ...}}}`."""
+        for name, rule in _table(data, None, label).items():
+            if name not in ("records", "fields") and _is_rule(rule):
+                raise OutliersError(f"{label}: the rules of a field go under [fields.{name}]")
         data = _table(data, ("records", "fields"), label)
         records = _table(data.get("records", {}), ("min", "max"), f"{label}, records")
         fields = _table(data.get("fields", {}), None, f"{label}, fields")
@@ -130,7 +135,7 @@ def _passed(number: float, least: float | None, most: float | None) -> str | Non
 
 
 def _field_rule(data: Any, subject: str) -> FieldRule:
-    data = _table(data, ("required", "type", "min", "max", "pattern", "list"), subject)
+    data = _table(data, _RULE_KEYS, subject)
     for key in ("required", "list"):
         if not isinstance(data.get(key, False), bool):
             raise OutliersError(f"{subject}: {key} must be true or false")
@@ -157,6 +162,10 @@ def _range(data: Mapping[str, Any], subject: str) -> tuple[float | None, float |
     if least is not None and most is not None and least > most:
         raise OutliersError(f"{subject}: min is greater than max")
     return least, most
+
+
+def _is_rule(data: Any) -> bool:
+    return isinstance(data, Mapping) and any(key in data for key in _RULE_KEYS)
 
 
 def _table(data: Any, keys: Collection[str] | None, subject: str) -> Mapping[str, Any]:
