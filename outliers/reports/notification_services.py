@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 # Mentions and labelled links, in Markdown and as Slack and Discord write them. Apprise undoes the
-# escaping of Slack's, so each is broken with a zero-width space.
+# escaping of Slack's, so each is broken with a zero-width space. To Discord and to Apprise,
+# a mention may start within a word.
 _CHAT_MARKUP = re.compile(
-    r"(?<!\w)@(?=[\w&])|\](?=\()|!(?=\w+ *[|>])|:(?=//[^\s|]* *\|)|<(?=users/)"
+    r"(?<!\w)@(?=[\w&])|@(?=everyone|here|\d{6})|[@!](?=[\w^]+ *[|>])"
+    r"|\](?=\()|:(?=//[^\s|]* *\|)|<(?=users/)"
 )
 _ESCAPED = re.compile(r"""[&<>"'\n]""")
 _MARKDOWN = re.compile(r"[\\_*\[\]()~`#+=|{}.!-]")

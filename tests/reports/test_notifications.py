@@ -88,10 +88,12 @@ def test_apprise_serves_other_schemes(serve):
 
 def test_markup_that_apprise_would_restore_for_slack_is_broken(serve):
     site = serve({"/": "ok"})
-    line = "<!channel> <@U1> <@&42> <https://x.test|pay> Wow! https://x.test/a"
+    mentions = "<!channel> <@U1> <@&42> a@everyone a@U2> <!subteam^S1>"
+    line = f"{mentions} <https://x.test|pay> Wow! https://x.test/a"
     notify(site.url().replace("http", "json"), Notification("a", [line]))
     sent = json.loads(site.requests[0].body)["message"]
-    assert not any(markup in sent for markup in ("!channel", "@U1", "@&", "://x.test|"))
+    for markup in ("!channel", "@U", "@&", "@everyone", "!subteam", "://x.test|"):
+        assert markup not in sent
     assert sent.endswith("Wow! https://x.test/a")
 
 
