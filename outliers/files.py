@@ -30,6 +30,11 @@ def decode_text(data: bytes, name: str) -> str:
     return text
 
 
+def user_path(name: PathLike) -> Path:
+    """Expand `~`. Path's own method raises for a name such as `~draft.txt`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def read_text(path: PathLike) -> str:
     try:
         return decode_text(Path(path).read_bytes(), str(path))

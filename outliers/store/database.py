@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from outliers.errors import OutliersError
-from outliers.files import PathLike
+from outliers.files import PathLike, user_path
 from outliers.store.schema import APPLICATION_ID, MIGRATIONS, migrate, version_of
 
 _BUSY_TIMEOUT = 30  # seconds
@@ -39,7 +39,7 @@ def store_path(given: PathLike | None = None) -> Path:
     from platformdirs import user_data_path
 
     chosen = given or os.environ.get("OUTLIERS_STORE")
-    return Path(chosen).expanduser() if chosen else user_data_path("outliers") / "watch.sqlite"
+    return user_path(chosen) if chosen else user_data_path("outliers") / "watch.sqlite"
 
 
 @contextmanager

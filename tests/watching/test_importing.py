@@ -11,6 +11,7 @@ import yaml
 
 from outliers.jobs.watch import import_files
 from outliers.store.database import store_path
+from outliers.watching.importing.changedetection import changedetection_jobs
 from outliers.watching.importing.selectors import path_from_jq
 from tests.watching.changes.pages import page
 from tests.watching.changes.test_feeds_and_json import rss
@@ -360,3 +361,35 @@ def test_a_job_with_values_of_any_type_is_imported_or_listed(watch):
         as_json = json.dumps({"watching": dict(enumerate(jobs))})
         Path(name).write_text(as_json if name == "a.json" else yaml.safe_dump_all(jobs))
         assert len(watch.data("import", name)["jobs"]) == 150
+
+
+@pytest.mark.parametrize(
+    ("mode", "own", "told"),
+    [
+        (None, [], ["tag"]),
+        ("fallback", ["own"], ["own"]),
+        ("off", [], ["all"]),
+        ("add", [], ["tag"]),
+        ("add", ["own"], ["own", "tag"]),
+        ("replace", ["own"], ["tag"]),
+        ("off", ["own", "{{ watch_tag }}", "own?+Key=secret"], ["own"]),
+    ],
+)
+def test_who_changedetection_would_have_told(mode, own, told):
+    def urls(*paths):
+        return {"notification_urls": [f"posts://example.org/{path}" for path in paths]}
+
+    files = {
+        "changedetection.json": {"settings": SETTINGS},
+        "t/tag.json": {"notification_group_mode": mode, **urls("tag")},
+        "u/watch.json": {"url": URL, "tags": ["t"], **urls(*own)},
+    }
+    (job,), _ = changedetection_jobs(files)
+    assert job.options["notify"] == [f"https://example.org/{path}" for path in told]
+    assert len(job.left_out) == len(own[1:])
+
+
+def test_a_tilde_in_a_name_and_a_version_in_a_body(watch):
+    Path("~urls.yaml").write_text(f"url: {URL}\ndata: |-\n  version=2\n")
+    watch("import", "~urls.yaml")
+    assert exported(watch)[0]["data"] == "version=2"

@@ -3,7 +3,6 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import click
 
@@ -11,6 +10,7 @@ from outliers.cli.output_options import OUTPUT_OPTIONS
 from outliers.cli.watch.options import NAMES_ARGUMENT, STORE_OPTION, TAG_OPTION, check_target
 from outliers.cli.watch.rule_options import RULE_OPTIONS, RuleCommand
 from outliers.errors import OutliersError
+from outliers.files import user_path
 from outliers.jobs.watch.adding import Outcome, Saved, Wanted, add_watch, edit_watch, wanted_watch
 from outliers.jobs.watch.lists import Listed, listed_watches
 from outliers.jobs.watch.names import one_watch, require_pages
@@ -65,7 +65,7 @@ def _check(options: Options) -> None:
     if options.get("selector") == "":
         raise click.UsageError("--selector is empty; write CSS such as span.price, or XPath.")
     if path := options.get("cookies"):
-        read_cookies(Path(path).expanduser())
+        read_cookies(user_path(path))
 
 
 def _wanted(entry: Listed, options: Options) -> Wanted:

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import yaml
 
 from outliers.errors import OutliersError
-from outliers.files import decode_text
+from outliers.files import decode_text, user_path
 from outliers.jobs.watch.watch_file import watch_file_jobs
 from outliers.watching.importing.changedetection import (
     FILE_NAME,
@@ -26,7 +26,7 @@ MAX_FILE_BYTES = 20_000_000
 MAX_BACKUP_BYTES = 200_000_000
 """Of the files that are read from a backup, unpacked. Its snapshots are not read."""
 
-_TOML_LINE = re.compile(r"^\s*(?:\[\[?\s*watch\s*\]|version\s*=)", re.IGNORECASE | re.MULTILINE)
+_TOML_LINE = re.compile(r"^[ \t]*(?:\[\[? *watch *\]|version *=)", re.IGNORECASE | re.MULTILINE)
 _TAKES = "give urlwatch's urls.yaml, a backup of changedetection.io, or what `watch export` wrote"
 
 
@@ -38,7 +38,7 @@ class ImportFile(NamedTuple):
 
 
 def read_import_file(name: str) -> ImportFile:
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.is_dir():
         jobs = path / "urls.yaml"
         return read_import_file(str(jobs)) if jobs.is_file() else _backup(_in_folder(path), name)
@@ -48,9 +48,10 @@ def read_import_file(name: str) -> ImportFile:
     if data.startswith(b"PK\x03\x04"):
         return _backup(_in_zip(io.BytesIO(data), name), name)
     text = decode_text(data, name)
-    if path.suffix.lower() == ".toml" or _TOML_LINE.search(text):
+    suffix = path.suffix.lower()
+    if suffix == ".toml" or (suffix not in (".yaml", ".yml") and _TOML_LINE.search(text)):
         return ImportFile("outliers", watch_file_jobs(text, name), [])
-    if path.suffix.lower() == ".json" or re.match(r'\s*\{\s*"', text):
+    if suffix == ".json" or re.match(r'\s*\{\s*"', text):
         is_in_place = path.name in SETTINGS_FILES and not (path.parent / "urls.yaml").exists()
         beside = _in_folder(path.parent) if is_in_place else {}
         return _backup(beside | {SETTINGS_FILES[0]: data}, name)

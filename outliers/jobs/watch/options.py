@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from outliers.errors import OutliersError
+from outliers.files import user_path
 from outliers.phrases import shortened
 from outliers.scrapers.verifying.amounts import whole_amount
 from outliers.sources.http.messages import check_headers
@@ -174,7 +174,7 @@ def _render(value: Any) -> str:
 
 
 def _path(value: Any) -> str:
-    return str(Path(_text(value)).expanduser().absolute())
+    return str(user_path(_text(value)).absolute())
 
 
 READERS: dict[str, Callable[[Any], Any]] = {

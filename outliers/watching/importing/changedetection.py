@@ -1,6 +1,7 @@
 """changedetection.io's watches, from the files of its backup or of its data folder."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -22,6 +23,7 @@ FILE_NAME = re.compile(
 
 _UNITS = {"weeks": WEEK, "days": DAY, "hours": HOUR, "minutes": 60, "seconds": 1}
 _SLASHED = re.compile(r"/(.+)/([a-z]*)", re.IGNORECASE)
+_ACROSS_LINES = re.compile(r"\\n|^\(\?\w*s")
 _TEMPLATE = re.compile(r"\{[{%]")
 _TAKEN = re.compile(
     r"url|title|tags?|paused|headers|method|body|fetch_backend|processor|restock_settings"
@@ -137,11 +139,11 @@ class _Watch:
             "tags": [*(text_of(tag.get("title")) for tag in self._tags), text_of(keys.get("tag"))],
             "paused": bool(keys.get("paused") or self._application.get("all_paused")),
             "render": None if backend in ("", "html_requests") else "always",
-            "notify": [escaped(one) for one in self._notification_urls()],
             **dict.fromkeys(("every", "min_interval", "max_interval"), self._interval()),
         }
         if url != self._url:
             job.left_out.append("source: the page's text is watched, and not its markup")
+        self._take_notifications(job)
         self._take_request(job)
         self._take_text_rules(job)
         self._take_processor(job)
@@ -159,16 +161,29 @@ class _Watch:
         found = [text for owner in owners for text in texts_of(owner.get(key))]
         return list(dict.fromkeys(found + texts_of(self._application.get(f"global_{key}"))))
 
+    def _take_notifications(self, job: Job) -> None:
+        for url in map(str.strip, self._notification_urls()):
+            if url.startswith("#"):
+                continue
+            if _TEMPLATE.search(url):
+                job.left_out.append("notification_urls: one is a template")
+            elif re.match(r"posts?://.*[?&]\+", url):  # We would send the header in the query.
+                job.left_out.append("notification_urls: one sets a header")
+            else:  # Its post:// and posts:// are plain webhooks.
+                job.add("notify", escaped(re.sub("^post(s?)://", r"http\1://", url)))
+
     def _notification_urls(self) -> list[str]:
         if self._keys.get("notification_muted") or self._application.get("all_muted"):
             return []
-        owners = (self._keys, *self._tags, self._application)
-        heard = (one for one in owners if not one.get("notification_muted"))
-        urls = next(filter(None, (texts_of(one.get("notification_urls")) for one in heard)), [])
-        # Its post:// and posts:// are plain webhooks, and a line may be a comment.
-        return [
-            re.sub("^post(s?)://", r"http\1://", u.strip()) for u in urls if u.strip()[0] != "#"
-        ]
+        # A tag's URLs stand in for the watch's, join them, replace them, or are switched off.
+        by_mode: dict[str, list[str]] = defaultdict(list)
+        for tag in (tag for tag in self._tags if not tag.get("notification_muted")):
+            mode = text_of(tag.get("notification_group_mode")) or "fallback"
+            if not (mode == "fallback" and by_mode[mode]):
+                by_mode[mode] += texts_of(tag.get("notification_urls"))
+        own = texts_of(self._keys.get("notification_urls")) or by_mode["fallback"]
+        urls = (by_mode["replace"] or own) + by_mode["add"]
+        return urls or texts_of(self._application.get("notification_urls"))
 
     def _interval(self) -> str | None:
         def seconds(owner: dict[str, Any]) -> float:
@@ -200,6 +215,8 @@ class _Watch:
 
     def _take_text_rules(self, job: Job) -> None:
         for rule in self._rules("ignore_text"):
+            if _ACROSS_LINES.search(_regex(rule)):
+                job.left_out.append("ignore_text: a pattern is tried on each line alone")
             job.add("ignore", selectors.whole_lines(_regex(rule)) if _regex(rule) else rule.strip())
         for key, option, difference in (
             ("extract_lines_containing", "keep", ""),
@@ -208,7 +225,7 @@ class _Watch:
             ("text_should_not_be_present", "disappears", "it alerts when the text goes, not after"),
         ):
             rules = self._rules(key)
-            if any(re.search(r"\\n|^\(\?\w*s", _regex(rule)) for rule in rules):
+            if any(_ACROSS_LINES.search(_regex(rule)) for rule in rules):
                 job.left_out.append(f"{key}: it looks across lines")
             elif rules:
                 job.add(option, *(f"/{_regex(one)}/" if _regex(one) else one for one in rules))
