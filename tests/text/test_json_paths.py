@@ -74,3 +74,9 @@ def test_only_a_content_type_makes_broken_json_an_error():
     assert parse_json("[1] is a footnote") is parse_json("<p>") is None
     with pytest.raises(ReadError):
         parse_json(b'{"a": ', "application/ld+json")
+
+
+def test_a_pattern_may_have_classes_and_flags_but_no_huge_count():
+    assert len(compile_path(r"$[?match(@, '(?i)a\\d+')]").find(["A12", "b"])) == 1
+    with pytest.raises(OutliersError, match="too large"):
+        compile_path("$[?match(@.a, @.b)]").find([{"a": "a", "b": "(a{999}){999}"}])

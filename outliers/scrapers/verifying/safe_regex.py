@@ -1,21 +1,17 @@
 """A user's regular expression, which may be wrong but cannot hang a run."""
 
-import math
-import re
 import time
 
 import regex
 
 from outliers.errors import OutliersError
 from outliers.phrases import shortened
+from outliers.text.repeats import MAX_REPEATS, counted_repeats
 
 MAX_LENGTH = 2_000
-MAX_REPEATS = 100_000
 _RESERVE_SECONDS = 1.0
 _SECONDS_A_VALUE = 2e-4
 _SECONDS_A_CHARACTER = 1e-6
-_COUNT = re.compile(r"([)}]?)\{0*(\d{1,12})")
-_VERBOSE = re.compile(r"\(\?\w*x")
 
 
 class SafeRegex:
@@ -24,7 +20,7 @@ class SafeRegex:
     def __init__(self, text: str, subject: str) -> None:
         self.text, self._subject = text, f"{subject}: the pattern {shortened(text, 60)}"
         self._seconds = _RESERVE_SECONDS
-        if len(text) > MAX_LENGTH or _repeats(text) > MAX_REPEATS:
+        if len(text) > MAX_LENGTH or counted_repeats(text) > MAX_REPEATS:
             raise OutliersError(
                 f"{self._subject} is too large; keep it under {MAX_LENGTH:,} characters "
                 f"and {MAX_REPEATS:,} counted repeats"
@@ -53,11 +49,3 @@ class SafeRegex:
             ) from error
         finally:
             self._seconds = allowed - (time.thread_time() - start)
-
-
-def _repeats(text: str) -> int:
-    """Bound what compiling costs: it unrolls counted repeats, and nested ones multiply."""
-    counts = [(bool(after), int(n)) for after, n in _COUNT.findall("".join(text.split()))]
-    # In verbose mode a comment can hide that a count follows a group.
-    nested = math.prod(max(n, 1) for on_group, n in counts if on_group or _VERBOSE.search(text))
-    return nested * max(1, sum(n for on_group, n in counts if not on_group))

@@ -12,6 +12,7 @@ from jsonpath.function_extensions import Search
 from outliers.errors import OutliersError
 from outliers.phrases import shortened
 from outliers.text.content import ReadError
+from outliers.text.repeats import MAX_REPEATS, counted_repeats
 
 MAX_PATH_LENGTH = 2_000
 MAX_MATCHES = 500_000
@@ -105,16 +106,24 @@ def _quoted(path: str) -> str | None:
 
 
 class _TimedPattern(Search):
-    """The RFC's `match` and `search`, with a limit on their time."""
+    """The RFC's `match` and `search`, with a limit on their time.
+
+    The RFC's patterns lack `\\d` and flags, and match nothing if they have them. Ours have both.
+    """
 
     def __init__(self, method: str) -> None:
-        super().__init__(thread_safe=True)
+        super().__init__(thread_safe=True, check_iregexp=False)
         self._method = method
 
     def __call__(self, value: object, pattern: object) -> bool:
         if not (isinstance(value, str) and isinstance(pattern, str)):
             return False
-        compiled = self.check_cache(pattern)
+        if len(pattern) > MAX_PATH_LENGTH or counted_repeats(pattern) > MAX_REPEATS:
+            raise OutliersError(f"the pattern {shortened(pattern, 60)} in a JSON path is too large")
+        try:
+            compiled = self.check_cache(pattern)
+        except (ValueError, KeyError, OverflowError):  # As for any other that does not compile.
+            return False
         return bool(compiled and getattr(compiled, self._method)(value, timeout=MAX_REGEX_SECONDS))
 
 

@@ -1,6 +1,5 @@
 """A user's own rules for what to ignore, and for what to look for."""
 
-import math
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -9,18 +8,15 @@ import regex
 
 from outliers.errors import OutliersError
 from outliers.phrases import shortened
+from outliers.text.repeats import MAX_REPEATS, counted_repeats
 from outliers.watching.changes.typography import in_plain_typography
 
 MAX_RULES = 200
 MAX_RULE_LENGTH = 1000
-MAX_REPEATS = 100_000
-"""The product of a pattern's least repeat counts. The compiler unrolls them."""
 MAX_SECONDS = 1.0
 """Seconds for all the rules of a page, on one comparison."""
 
 _SLASHED = re.compile(r"/(.+)/(i?)", re.DOTALL)
-_ON_GROUP = re.compile(r"[)}]\s*\{\s*(\d+)")
-_ON_ONE = re.compile(r"(?<![)}])\{\s*(\d+)")
 
 
 class IgnoreRules:
@@ -106,15 +102,9 @@ def _compiled(pattern: str, what: str) -> str | regex.Pattern[str]:
     slashed = _SLASHED.fullmatch(pattern.strip())
     if slashed is None:
         return _folded(" ".join(pattern.split())) or pattern
-    if _unrolled_size(slashed[1]) > MAX_REPEATS:
+    if counted_repeats(slashed[1]) > MAX_REPEATS:
         raise OutliersError(f"{name} repeats too much; write + instead of a large count")
     try:
         return regex.compile(slashed[1], regex.IGNORECASE if slashed[2] else 0)
     except (regex.error, RecursionError, ValueError, KeyError) as error:
         raise OutliersError(f"{name} is not a valid regular expression: {error}") from error
-
-
-def _unrolled_size(pattern: str) -> int:
-    """Return a bound: counts on groups multiply, as they may be nested."""
-    on_groups = [max(int(count), 1) for count in _ON_GROUP.findall(pattern)]
-    return math.prod(on_groups) * max([1, *map(int, _ON_ONE.findall(pattern))])
