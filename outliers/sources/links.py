@@ -22,7 +22,7 @@ _REFRESH = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CANONICAL = re.compile(r"""<([^<>]*)>[^,<]*;\s*rel\s*=\s*["']?canonical\b""", re.IGNORECASE)
-_ROUTE_ANCHOR = re.compile(r"(#[^?]*)\?id=([^&]*)$")
+_ROUTE_ANCHOR = re.compile(r"(#[^?#]*)\?id=([^&]*)$")
 
 
 @dataclass(frozen=True)

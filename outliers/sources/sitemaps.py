@@ -16,6 +16,7 @@ from outliers.sources.settings import Scope
 from outliers.text.content import ReadError
 from outliers.text.formats.loading import LoadedBody, load_bytes
 from outliers.text.formats.registry import format_of
+from outliers.text.formats.surrogates import with_whole_characters
 from outliers.text.limits import MAX_BYTES, too_large
 from outliers.text.pages.problems import Problem
 
@@ -118,7 +119,7 @@ def parse_sitemap(data: bytes, content_type: str = "") -> Sitemap:
     parser.CharacterDataHandler, parser.EntityDeclHandler = text.append, refuse_entity
     data = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data, _MAX_MENDED)
     try:
-        parser.Parse(data.lstrip(_LEADING), True)
+        parser.Parse(with_whole_characters(data).lstrip(_LEADING), True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         found.problem = Problem("unreadable", f"not a valid sitemap: {error}")
     return found

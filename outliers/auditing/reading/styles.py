@@ -41,16 +41,16 @@ _OFFSETS = (
 )
 _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
 # Browsers ignore "+2", which people carry over from <font>, and any other bare number but 0.
-_FONT_SIZE = re.compile(r"(?<![\w./-])(\d*\.?\d+(?=[a-z%])|0(?![\d.]))([a-z%]*)")
+_FONT_SIZE = re.compile(r"(?<![\w./-])((?:\d*+\.)?\d++(?=[a-z%])|0(?![\d.]))([a-z%]*)")
 _PAST_THE_SCREEN = re.compile(r"\d{3,}vw")
-_VARIABLE = re.compile(r"(--[\w-]+)\s*:\s*([^;{}]{1,100})")
-_USE_OF_VARIABLE = re.compile(r"var\((--[\w-]+)\)")
+_VARIABLE = re.compile(r"--(?<![\w-]--)([\w-]++)\s*+:\s*+([^;{}]{1,100})")
+_USE_OF_VARIABLE = re.compile(r"var\(--([\w-]+)\)")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _MAY_HIDE = re.compile(
     "display|visib|opacity|overflow|clip|font|color|left|top|right|bottom|indent|inset|margin"
     "|transform|translate|scale|zoom|z-index"
 )
-_FUNCTION = re.compile(r"([a-z]+)(?:3d)?\(([^()]*)\)")
+_FUNCTION = re.compile(r"(?<![a-z])([a-z]++)(?:3d)?\(([^()]*)\)")
 _NAMED_COLOURS = {"white": "#fff", "black": "#000", "snow": "#fffafa", "ghostwhite": "#f8f8ff"}
 _PAPER = (255.0, 255.0, 255.0)
 _RULE_PART = re.compile(r"([^{}]*+)([{}])")
@@ -176,17 +176,21 @@ def _share(value: str) -> float:
 @lru_cache(maxsize=64)
 def hiding_rules(sheet: str) -> tuple[HidingRule, ...]:
     """Return the rules that hide something on a screen, and that lexbor can match."""
-    rules, opened = [], []
+    rules = []
+    opened: list[tuple[str, bool]] = []
     sheet = _COMMENT.sub("", sheet)
     variables = dict(_VARIABLE.findall(sheet))
     sheet = _USE_OF_VARIABLE.sub(lambda use: variables.get(use[1], use[0]), sheet)
     for text, brace in _RULE_PART.findall(sheet + "}"):
         if brace == "{":
-            opened.append(text.rpartition(";")[2].strip())
+            head = text.rpartition(";")[2].strip()
+            is_for_screens = (not opened or opened[-1][1]) and not _NOT_FOR_SCREENS.match(
+                head.lower()
+            )
+            opened.append((head, is_for_screens))
         elif opened:
-            selectors = opened.pop()
-            hiding = hiding_by(text)
-            if hiding and not any(_NOT_FOR_SCREENS.match(outer.lower()) for outer in opened):
+            selectors, is_for_screens = opened.pop()
+            if is_for_screens and (hiding := hiding_by(text)):
                 rules += [
                     HidingRule(one, name[1] if (name := _NAME.search(one)) else "", hiding)
                     for one in map(str.strip, _SELECTOR_END.split(selectors[:2000]))

@@ -28,7 +28,7 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _ID_COLUMNS = ("id", "url", "address")
-_HEADER = re.compile(r"(^|[,;\t])\W*(id|url|address)\W*([,;\t]|$)", re.IGNORECASE)
+_HEADER = re.compile(r"(^|[,;\t])[^\w,;\t]*(id|url|address)\W*([,;\t]|$)", re.IGNORECASE)
 
 
 def read_accepted(path: str | None, sources: Sequence[Source] = ()) -> Accepted:

@@ -10,6 +10,7 @@ from email.utils import mktime_tz, parsedate_tz
 NO_STORE = -1.0
 """The lifetime of a reply that may not be written to disk. It is less than any other."""
 
+_END_OF_9999 = 253_402_300_799
 _DIRECTIVE = re.compile(r'([\w-]+)(?:\s*=\s*(?:"([^"]*)"|([^\s,;]*)))?')
 
 
@@ -35,7 +36,7 @@ def http_time(text: str) -> int | None:
     """Return the Unix time of a date in a header, or None if it is no date."""
     with suppress(ValueError, OverflowError):
         if moment := parsedate_tz(text):
-            return mktime_tz(moment)
+            return max(min(mktime_tz(moment), _END_OF_9999), 0)
     return None
 
 

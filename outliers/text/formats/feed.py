@@ -13,6 +13,7 @@ import feedparser
 from outliers.text.blocks import BREAK, split_blocks
 from outliers.text.content import Content, Extract, ReadError
 from outliers.text.formats.loading import LoadedBody
+from outliers.text.formats.surrogates import with_whole_characters
 from outliers.text.limits import MAX_MARKUP, too_large
 from outliers.text.pages.markup import html_text
 from outliers.text.pages.problems import Problem
@@ -61,7 +62,7 @@ def parse_feed(body: LoadedBody) -> Feed:
     try:
         # Given anything but a stream, feedparser would take it for a path or a URL.
         parsed = feedparser.parse(
-            io.BytesIO(data.lstrip(b" \t\r\n")),
+            io.BytesIO(with_whole_characters(data).lstrip(b" \t\r\n")),
             response_headers={"content-type": f"application/xml; {charset}"},
             sanitize_html=False,
             resolve_relative_uris=False,

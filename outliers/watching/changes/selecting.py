@@ -11,6 +11,7 @@ from lxml import etree
 from outliers.scrapers.selectors import compile_selector, owner_of, parse_page, value_of
 from outliers.text.content import ReadError
 from outliers.text.formats.json_paths import is_json_path, parse_json
+from outliers.text.formats.surrogates import with_whole_characters
 from outliers.text.pages.markup import parse_html, with_end_tags
 from outliers.text.pages.structured_data import StructuredData
 from outliers.watching.changes.html_blocks import html_blocks
@@ -93,7 +94,7 @@ def _xml_trees(markup: str) -> Iterator[Any]:
     for spell in (str, str.lower):
         parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True)
         try:
-            root = etree.fromstring(data, parser)
+            root = etree.fromstring(with_whole_characters(data), parser)
             for element in root.iter(etree.Element) if root is not None else ():
                 # Without its default namespace, `entry > title` finds what it says.
                 name = etree.QName(element)

@@ -99,7 +99,7 @@ def is_plain(name: str) -> bool:
 
 
 def _is_random(part: str) -> bool:
-    if re.search(r"\d{3}|\d[A-Za-z]|[A-Z].*[A-Z].*\d", part):
+    if re.search(r"\d{3}|\d[A-Za-z]|^(?:[^A-Z]*+[A-Z]){2}.*\d", part):
         return True
     humps = re.findall(r"[A-Z]+[a-z]*|[a-z]+", part)
     if len(humps) > 1 and not part.isupper():
