@@ -142,6 +142,7 @@ CREATE INDEX paused_watches ON watches (id) WHERE paused;
 
 ALTER TABLE outbox ADD COLUMN refusals INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE outbox ADD COLUMN retry_at REAL NOT NULL DEFAULT 0;
+UPDATE OR IGNORE outbox SET target = replace(target, '${', '$${');
 
 CREATE TABLE prices (
     id INTEGER PRIMARY KEY,

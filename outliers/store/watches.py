@@ -8,6 +8,7 @@ from itertools import groupby
 
 from outliers.store.database import packed_json, unpacked_json
 from outliers.watching.records import Conditions, Intervals, Watch, WatchedPage, WatchRules, Window
+from outliers.watching.variables import escaped
 
 _RULES = "selector, usual_gap, least_gap, greatest_gap, name, paused, rules"
 _NOT_PAUSED = (
@@ -156,6 +157,9 @@ def _rules_from(
     selector: str, usual: float, least: float, greatest: float, name: str, paused: int, rest: bytes
 ) -> WatchRules:
     values = _with_tuples(unpacked_json(rest))
+    if "conditions" not in values:  # Version 1 wrote it, when `${NAME}` was plain text.
+        values["headers"] = {header: escaped(text) for header, text in values["headers"].items()}
+        values["notify"] = tuple(map(escaped, values["notify"]))
     window, conditions = values.pop("window"), values.pop("conditions", None)
     return WatchRules(
         selector=selector,

@@ -23,7 +23,10 @@ def after_problem(
     address or selector: those are told at once.
     """
     failures = health.failures + 1
-    if problem.status in health.told:
+    # Release 0.1 called an empty page that forwards unreadable.
+    if problem.status in health.told or (
+        problem.name == "forwards" and "unreadable" in health.told
+    ):
         return Health(failures, health.told), None
     if failures == 1 and ever_read and problem.status not in ("gone", "topic"):
         waiting = f"{problem.reason}; no alert unless the next visit fails too"

@@ -199,7 +199,7 @@ def test_ids_of_pages_that_look_like_session_ids_are_kept(serve, name):
     assert crawled(site) == (["/", *paths], "")
     with Fetcher(FetchSettings()) as fetcher:  # As a watched site reads them.
         home, talk = (fetcher.fetch(Request(site.url(path))) for path in ("/", paths[0]))
-    assert list(links_within(site_of(site.url()), home, True)) == list(map(site.url, paths))
+    assert links_within(site_of(site.url()), home, True) == list(map(site.url, paths))
     assert final_address(talk) == site.url(paths[0])
 
 

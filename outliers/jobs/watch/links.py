@@ -21,7 +21,13 @@ def is_alias(store: Store, watch: Watch, page: WatchedPage, reply: Reply) -> boo
 
 
 def current_links(
-    watch: Watch, page: WatchedPage, reply: Reply, observation: Observation, *, obey_nofollow: bool
+    store: Store,
+    watch: Watch,
+    page: WatchedPage,
+    reply: Reply,
+    observation: Observation,
+    *,
+    obey_nofollow: bool,
 ) -> list[str] | None:
     """Return a page's links within its site, or None if those that are known still stand."""
     is_start = page.url == watch.url
@@ -30,7 +36,7 @@ def current_links(
     if watch.rules.window is None or observation.mark(page) != 1:
         return None
     site = site_of(reply.final_url if is_start else page.url)
-    return list(links_within(site, reply, obey_nofollow))
+    return links_within(site, reply, obey_nofollow, frozenset(store.learned.links(page.id)))
 
 
 def save_links(store: Store, watch: Watch, page: WatchedPage, links: list[str]) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from outliers.sources.crawling import CrawlPlace, Frontier
+from outliers.sources.crawling import CrawlPlace, Frontier, links_without_tracking
 from outliers.sources.settings import CrawlSettings, Scope
 from outliers.store.opening import Store
 from outliers.watching.records import Watch, WatchedPage
@@ -20,12 +20,12 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
     assert window is not None
     limits = CrawlSettings(depth=window.depth, max_pages=window.max_pages)
     frontier = Frontier(watch.url, limits, Scope(include=window.include, exclude=window.exclude))
-    links = store.learned.site_links(watch.id)
+    pages = {page.url: page for page in store.pages.of(watch.id)}
+    links = _as_watched(store.learned.site_links(watch.id), pages)
     queue = [watch.url]
     for url in queue:
         queue += frontier.follow(url, links.get(url, ()))
     places = frontier.places
-    pages = {page.url: page for page in store.pages.of(watch.id)}
     for url, place in places.items():
         if place.found_on:
             pages[url] = _admit(store, pages.get(url), url, place, pages[place.found_on], now)
@@ -36,6 +36,18 @@ def move_window(store: Store, watch: Watch, now: float) -> bool:
             _let_go(store, page, now)
         store.watches.set_links_moved(watch.id, False)
     return frontier.overflowed and pages[watch.url].readings == 1
+
+
+def _as_watched(
+    links: dict[str, list[str]], pages: Mapping[str, WatchedPage]
+) -> dict[str, list[str]]:
+    """A page keeps its history, though its address has a mark that links are now stripped of."""
+    urls = [url for url, page in pages.items() if page.depth]
+    bare = links_without_tracking(urls)
+    marked = {one: url for one, url in zip(bare, urls, strict=True) if one not in pages}
+    if not marked:
+        return links
+    return {page: [marked.get(link, link) for link in own] for page, own in links.items()}
 
 
 def _admit(

@@ -122,7 +122,9 @@ class Visitor:
         if is_alias(store, watch, page, reply) or self._is_other_spelling(watch, page, observation):
             self._keep_alias(watch, page, now)
             return
-        links = current_links(watch, page, reply, observation, obey_nofollow=self._obey_nofollow)
+        links = current_links(
+            store, watch, page, reply, observation, obey_nofollow=self._obey_nofollow
+        )
         with store.transaction():
             if store.pages.get(page_id):
                 self._keep(_JudgedVisit(watch, page, reply, observation, now), links)

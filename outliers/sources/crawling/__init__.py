@@ -5,7 +5,7 @@ links that its pages had when they were last read, so each page can be visited a
 """
 
 from outliers.sources.crawling.frontier import CrawlPlace, Frontier, is_wanted, links_within
-from outliers.sources.crawling.marks import final_address, without_tracking
+from outliers.sources.crawling.marks import final_address, links_without_tracking, without_tracking
 from outliers.sources.crawling.walk import Crawl
 from outliers.sources.http.addresses import site_of
 
@@ -16,6 +16,7 @@ __all__ = [
     "final_address",
     "is_wanted",
     "links_within",
+    "links_without_tracking",
     "site_of",
     "without_tracking",
 ]

@@ -1,10 +1,10 @@
 """Which pages a walk has reached, for a crawl and for a watched site alike."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from outliers.sources.crawling.marks import links_without_tracking
+from outliers.sources.crawling.marks import links_without_tracking, without_tracking
 from outliers.sources.crawling.patterns import sorted_query
 from outliers.sources.http import Reply
 from outliers.sources.http.addresses import site_of
@@ -75,12 +75,19 @@ class Frontier:
         self._seen.add(sorted_query(url))
 
 
-def links_within(site: str, reply: Reply, obey_nofollow: bool) -> Iterator[str]:
-    """Yield a page's links to its site. The page is parsed only if they are asked for."""
-    if site_of(reply.final_url) == site:
-        links = read_page(reply).links(obey_nofollow=obey_nofollow)
-        own = [link for link in links if site_of(link) == site]
-        yield from dict.fromkeys(links_without_tracking(own))
+def links_within(
+    site: str, reply: Reply, obey_nofollow: bool, known: frozenset[str] = frozenset()
+) -> list[str]:
+    """Return a page's links to its site. `nofollow` takes none away that is known already."""
+    if site_of(reply.final_url) != site:
+        return []
+    own = [
+        link
+        for link, nofollow in read_page(reply).targets.items()
+        if site_of(link) == site
+        and not (nofollow and obey_nofollow and known.isdisjoint({link, without_tracking(link)}))
+    ]
+    return list(dict.fromkeys(links_without_tracking(own)))
 
 
 def is_wanted(url: str, scope: Scope) -> bool:
