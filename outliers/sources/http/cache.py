@@ -11,13 +11,15 @@ from pathlib import Path
 
 from outliers.sources.http.addresses import login_of, may_share_credentials, normal_url
 from outliers.sources.http.lifetimes import NO_STORE
-from outliers.sources.http.messages import FetchSettings, Headers, Reply, Request
+from outliers.sources.http.messages import USER_AGENT, FetchSettings, Headers, Reply, Request
 from outliers.text.pages.problems import Problem
 
 FRESH_SECONDS = 3600
 KEPT_SECONDS = 30 * 86_400
 
 _VERSION = 1
+_OWN_AGENT_IN_KEYS = "outliers/0.1 (content checker)"
+"""It stands for any release's default, so that `--offline` still finds pages after an upgrade."""
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, zlib.error)
 
 
@@ -137,7 +139,8 @@ class Cache:
         settings = self._settings
         headers = sorted({**settings.headers, **request.headers}.items())
         rights = login_of(request.credentials_url), settings.ignore_robots, settings.allow_private
-        key: list[object] = [normal_url(request.url), headers, settings.user_agent, *rights]
+        agent = _OWN_AGENT_IN_KEYS if settings.user_agent == USER_AGENT else settings.user_agent
+        key: list[object] = [normal_url(request.url), headers, agent, *rights]
         if request.cookies:
             key.append([cookie[:4] for cookie in request.cookies])
         if request.method != "GET" or not request.follows_redirects:

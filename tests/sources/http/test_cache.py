@@ -1,5 +1,6 @@
 import os
 import time
+import zlib
 from email.utils import formatdate
 
 import pytest
@@ -124,3 +125,13 @@ def test_no_store_leaves_nothing_on_disk(serve):
     fetch(site.url())
     assert fetch(site.url(), revalidate=True).body == b"secret"
     assert entries() == []
+
+
+def test_a_page_that_release_0_1_cached_is_found_offline(cli):
+    entry = page_cache() / "38" / "7602ebfbdb80eaec2d555d0c6d55f2b2ed7f5a"
+    entry.parent.mkdir(parents=True)
+    entry.write_bytes(
+        b'{"time": 1.0, "final_url": "http://127.0.0.1:9/pears", "status": 200, "headers": [],'
+        b' "size": 19, "problem": null, "public": false}\n' + zlib.compress(b"<p>Pears are ripe.")
+    )
+    assert "Pears are ripe." in cli("text", "http://127.0.0.1:9/pears", "--offline").out
