@@ -18,7 +18,10 @@ from pathlib import Path
 
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
-from outliers.watching.changes import Memory, Snapshot, judge, take_snapshot
+from outliers.watching.changes.judging import judge
+from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.reading import take_snapshot
+from outliers.watching.changes.snapshots import Snapshot
 
 EDITS_PER_KIND = 25
 TARGETS = {"word": re.compile(r"(?<![\w&#])[^\W\d_]{3,}(?![\w;])"), "digit": re.compile(r"\d")}

@@ -17,7 +17,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from outliers.text.content import Body
-from outliers.watching.changes import Memory, Snapshot, judge, take_snapshot
+from outliers.watching.changes.judging import judge
+from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.reading import take_snapshot
+from outliers.watching.changes.snapshots import Snapshot
 
 TEXT = re.compile(r"<(?P<tag>\w+)(?P<attributes>[^<>]*)>(?P<text>[^<>]*)|</\w+>(?P<tail>[^<>]+)")
 AMOUNT = r"\d[\d,]*(?:\.\d\d)?"

@@ -110,6 +110,17 @@ def test_each_public_name_loads(name):
     assert getattr(outliers, name).__name__ == name
 
 
+@pytest.mark.parametrize("line", ["add http://127.0.0.1:9/", "list"])
+def test_managing_watches_loads_nothing_that_reads_pages(line, tmp_path):
+    arguments = ["watch", *line.split(), "--store", str(tmp_path / "watch.sqlite")]
+    code = (
+        f"import sys; from outliers.cli.main import run; assert run({arguments!r}) == 0;"
+        "sys.exit(sorted({'requests', 'jsonpath', 'selectolax'} & set(sys.modules)) or 0)"
+    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
 def test_import_and_help_load_nothing_heavy():
     code = (
         "import sys; from outliers.cli.main import run; run(['--help']);"

@@ -17,7 +17,8 @@ from outliers.jobs.exclusions import Exclusions
 from outliers.jobs.page_names import stem_of
 from outliers.reports.data import print_json, write_csv, write_jsonl
 from outliers.reports.terminal import remark, with_progress
-from outliers.watching.changes import IgnoreRules, check_selector
+from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.reading import check_selector
 from outliers.watching.freshness.effort import EffortWeights
 
 if TYPE_CHECKING:

@@ -24,7 +24,10 @@ from outliers.sources.warc import REVISIT
 from outliers.store.opening import Store, open_store
 from outliers.text.content import Body
 from outliers.text.pages.problems import Problem
-from outliers.watching.changes import IgnoreRules, Memory, Snapshot, take_snapshot
+from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.reading import take_snapshot
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.freshness.authored import authored_snapshot
 from outliers.watching.freshness.claims import Claim, claim
 from outliers.watching.freshness.dating import Dating

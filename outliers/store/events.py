@@ -7,7 +7,7 @@ from dataclasses import asdict
 from itertools import chain
 
 from outliers.store.database import packed_json, unpacked_json
-from outliers.watching.changes import Edit, Held
+from outliers.watching.changes.differences import Edit, Held
 from outliers.watching.records import Event, LoggedEvent
 
 TERMINAL = ""

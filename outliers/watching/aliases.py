@@ -3,7 +3,7 @@
 from itertools import product
 
 from outliers.text.pages.home_page import is_home_page
-from outliers.watching.changes import Snapshot
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.records import WatchedPage
 
 _ENDINGS = ("/index.html", "/index.htm", "/index.php", "/default.aspx", "/", "")

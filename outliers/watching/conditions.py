@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from outliers.phrases import shortened
-from outliers.watching.changes import Edit, Held, Judgement, Snapshot
+from outliers.watching.changes.differences import Edit, Held
 from outliers.watching.changes.html_blocks import DISABLED
 from outliers.watching.changes.ignore_rules import LinePatterns
+from outliers.watching.changes.judging import Judgement
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.changes.word_diffs import WORD
 from outliers.watching.prices import PriceMove
 from outliers.watching.records import Conditions, Event

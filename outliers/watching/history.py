@@ -9,16 +9,11 @@ from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.text.content import Body
-from outliers.watching.changes import (
-    Edit,
-    Held,
-    IgnoreRules,
-    Snapshot,
-    check_selector,
-    take_snapshot,
-)
+from outliers.watching.changes.differences import Edit, Held
+from outliers.watching.changes.ignore_rules import IgnoreRules
 from outliers.watching.changes.judging import Outcome
-from outliers.watching.changes.reading import in_utc
+from outliers.watching.changes.reading import check_selector, in_utc, take_snapshot
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.freshness.dating import Contribution, Dating, check_options
 from outliers.watching.freshness.formulas import Formula
 from outliers.watching.freshness.metrics import Metric

@@ -5,10 +5,9 @@ from dataclasses import replace
 from outliers.errors import OutliersError
 from outliers.text.content import Body
 from outliers.text.pages.problems import Problem
-from outliers.watching.changes import Snapshot, take_snapshot
 from outliers.watching.changes.ignore_rules import LinePatterns
-from outliers.watching.changes.reading import checksum_snapshot
-from outliers.watching.changes.snapshots import Block
+from outliers.watching.changes.reading import checksum_snapshot, take_snapshot
+from outliers.watching.changes.snapshots import Block, Snapshot
 from outliers.watching.records import Copy, StoredVersion, WatchRules, moment
 
 _BINARY_DOCUMENTS = (b"%PDF-", b"PK\x03\x04")

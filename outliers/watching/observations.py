@@ -8,17 +8,13 @@ from typing import Literal
 
 from outliers.errors import OutliersError
 from outliers.text.pages.problems import Problem
-from outliers.watching.changes import (
-    IgnoreRules,
-    Judgement,
-    Memory,
-    Snapshot,
-    fingerprints,
-    judge,
-)
-from outliers.watching.changes.judging import Outcome
+from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.judging import Judgement, Outcome, judge
+from outliers.watching.changes.memory import Memory
 from outliers.watching.changes.offers import OUT_OF_STOCK, Price
+from outliers.watching.changes.pagination import fingerprints
 from outliers.watching.changes.reading import in_utc
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.changes.summaries import item_edits, summary_of
 from outliers.watching.conditions import after_losing_selection, price_reasons, under_conditions
 from outliers.watching.narrowing import snapshot_of

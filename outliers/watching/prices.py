@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from outliers.watching.changes import Judgement, Snapshot, patterns
+from outliers.watching.changes import patterns
 from outliers.watching.changes.json_blocks import JSON_TAGS
+from outliers.watching.changes.judging import Judgement
 from outliers.watching.changes.offers import (
     BACK_IN_STOCK,
     Price,
@@ -13,7 +14,7 @@ from outliers.watching.changes.offers import (
     prices_in,
     without_former_prices,
 )
-from outliers.watching.changes.snapshots import Block
+from outliers.watching.changes.snapshots import Block, Snapshot
 
 _MAX_PRICE_TEXT_LENGTH = 200
 _NUMBER = re.compile(patterns.NUMBER)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from outliers.text.pages.problems import ProblemStatus
-from outliers.watching.changes import Edit, Held
+from outliers.watching.changes.differences import Edit, Held
 from outliers.watching.changes.offers import Price
 
 HOUR = 3600

@@ -10,7 +10,8 @@ import pytest
 from outliers.errors import OutliersError
 from outliers.store import schema
 from outliers.store.opening import open_store
-from outliers.watching.changes import Edit, Held, Memory
+from outliers.watching.changes.differences import Edit, Held
+from outliers.watching.changes.memory import Memory
 from outliers.watching.health import Health
 from outliers.watching.records import HOUR, Event, LoggedEvent, VisitRecord, Watch, WatchedPage
 from tests.store.sample import (

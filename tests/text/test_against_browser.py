@@ -6,7 +6,7 @@ import pytest
 
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
-from outliers.watching.changes import take_snapshot
+from outliers.watching.changes.reading import take_snapshot
 from tests.reports.browser import browser  # noqa: F401
 
 PROSE = "Pears ripen best off the tree, in a cool room. " * 6

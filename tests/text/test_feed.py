@@ -7,7 +7,9 @@ from outliers.text.content import Body
 from outliers.text.formats.feed import FeedItem, parse_feed
 from outliers.text.formats.loading import load_body
 from outliers.text.formats.reading import read_body
-from outliers.watching.changes import Memory, judge, take_snapshot
+from outliers.watching.changes.judging import judge
+from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.reading import take_snapshot
 
 MAY = datetime(2024, 5, 1, 8, tzinfo=UTC)
 RSS = "<rss version='2.0'><channel><title>Orchard</title>{}</channel></rss>"

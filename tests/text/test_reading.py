@@ -15,7 +15,7 @@ from outliers.text.content import Body
 from outliers.text.document import document_from
 from outliers.text.formats.hyphens import without_line_end_hyphens
 from outliers.text.formats.reading import read_body
-from outliers.watching.changes import take_snapshot
+from outliers.watching.changes.reading import take_snapshot
 
 RESUMES = Path(__file__).parents[2] / "corpora" / "resumes"
 PDF = (RESUMES / "samir-haddadin.pdf").read_bytes()

@@ -13,9 +13,8 @@ from outliers.errors import OutliersError
 from outliers.files import user_path
 from outliers.jobs.watch.adding import Outcome, Saved, Wanted, add_watch, edit_watch, wanted_watch
 from outliers.jobs.watch.lists import Listed, listed_watches
-from outliers.jobs.watch.names import one_watch, require_pages
+from outliers.jobs.watch.names import by_watch, one_watch, require_pages
 from outliers.jobs.watch.options import OptionError, Options, option_named
-from outliers.jobs.watch.records import by_watch
 from outliers.jobs.watch.sessions import forget_unused_jars
 from outliers.phrases import counted, listed
 from outliers.reports.terminal import remark

@@ -17,8 +17,7 @@ from outliers.cli.watch.options import (
 )
 from outliers.errors import OutliersError
 from outliers.files import require_apart, write_text
-from outliers.jobs.watch.names import require_pages
-from outliers.jobs.watch.records import by_watch
+from outliers.jobs.watch.names import by_watch, require_pages
 from outliers.phrases import counted, listed
 from outliers.reports.terminal import remark
 from outliers.store.opening import open_store

@@ -23,8 +23,7 @@ from outliers.cli.watch.options import (
 )
 from outliers.errors import OutliersError
 from outliers.jobs.watch.delivery import Courier, Trouble
-from outliers.jobs.watch.names import require_pages
-from outliers.jobs.watch.records import by_watch
+from outliers.jobs.watch.names import by_watch, require_pages
 from outliers.jobs.watch.runs import Run, RunSettings, visit_due
 from outliers.phrases import counted
 from outliers.reports.data import to_json

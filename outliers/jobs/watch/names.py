@@ -1,6 +1,7 @@
 """From what a user types, a name, an address, an id or a tag, to watches and pages."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from outliers.errors import OutliersError
 from outliers.phrases import listed
@@ -85,3 +86,14 @@ def _spellings(name: str) -> list[str]:
     except ValueError:
         return []
     return [without_login(url) for url in urls]
+
+
+def by_watch(
+    store: Store, pages: Sequence[WatchedPage]
+) -> Iterator[tuple[Watch, list[WatchedPage]]]:
+    grouped = defaultdict(list)
+    for page in pages:
+        grouped[page.watch].append(page)
+    for number, group in grouped.items():
+        if watch := store.watches.get(number):
+            yield watch, group

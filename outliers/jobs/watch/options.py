@@ -11,11 +11,10 @@ from typing import Any
 from outliers.errors import OutliersError
 from outliers.files import user_path
 from outliers.phrases import shortened
-from outliers.scrapers.verifying.amounts import whole_amount
+from outliers.scrapers.amounts import whole_amount
 from outliers.sources.http.messages import check_headers
 from outliers.sources.settings import MAX_CRAWLED_PAGES
-from outliers.watching.changes import IgnoreRules, check_selector
-from outliers.watching.changes.ignore_rules import LinePatterns
+from outliers.watching.changes.ignore_rules import IgnoreRules, LinePatterns
 from outliers.watching.durations import ADVICE, MAX_DURATION, duration_text, seconds_in
 from outliers.watching.records import HOUR, Conditions, Intervals, WatchRules, Window
 
@@ -75,6 +74,8 @@ def _tags(value: Any) -> tuple[str, ...]:
 
 
 def _selector(value: Any) -> str:
+    from outliers.watching.changes.reading import check_selector
+
     check_selector(_text(value))
     return _text(value).strip()
 

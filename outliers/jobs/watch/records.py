@@ -1,16 +1,17 @@
 """Reading the store back: the list of watches, differences between versions, and statistics."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 from outliers.errors import OutliersError
+from outliers.jobs.watch.names import by_watch
 from outliers.phrases import counted
 from outliers.store.opening import Store
 from outliers.watching.analysis import Analysis, Track, analyse
-from outliers.watching.changes import DiffLine, Held, word_diff
+from outliers.watching.changes.differences import Held
+from outliers.watching.changes.word_diffs import DiffLine, word_diff
 from outliers.watching.narrowing import snapshot_of
 from outliers.watching.records import Watch, WatchedPage, moment
 
@@ -38,17 +39,6 @@ class Diff:
     held: Sequence[Held]
     """The latest differences between the two that raised no alert."""
     name: str = ""
-
-
-def by_watch(
-    store: Store, pages: Sequence[WatchedPage]
-) -> Iterator[tuple[Watch, list[WatchedPage]]]:
-    grouped = defaultdict(list)
-    for page in pages:
-        grouped[page.watch].append(page)
-    for number, group in grouped.items():
-        if watch := store.watches.get(number):
-            yield watch, group
 
 
 def pairs_to_compare(

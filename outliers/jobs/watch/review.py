@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from outliers.jobs.watch.records import by_watch
+from outliers.jobs.watch.names import by_watch
 from outliers.store.opening import Store
 from outliers.watching.records import LoggedEvent, PricePoint, Watch, WatchedPage
 

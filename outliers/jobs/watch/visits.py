@@ -18,7 +18,7 @@ from outliers.store.opening import Store
 from outliers.text.pages.problems import Problem, ProblemStatus
 from outliers.watching import aliases, observations, schedule
 from outliers.watching.calendar import Calendar
-from outliers.watching.changes import Snapshot
+from outliers.watching.changes.snapshots import Snapshot
 from outliers.watching.health import Health, after_problem, after_reading
 from outliers.watching.narrowing import snapshot_of
 from outliers.watching.observations import Observation

@@ -12,7 +12,7 @@ from outliers.reports.data import print_json
 from outliers.reports.pages import write_page
 from outliers.reports.terminal import console, plain
 from outliers.reports.watch.events import clock_time, held_lines, watch_name
-from outliers.watching.changes import DiffLine, DiffPart
+from outliers.watching.changes.word_diffs import DiffLine, DiffPart
 from outliers.watching.records import moment
 
 # The marks of `git diff --word-diff`, which also serve where there is no colour.

@@ -10,7 +10,7 @@ from outliers.phrases import counted, shortened
 from outliers.reports.data import print_data
 from outliers.reports.notifications import Level
 from outliers.reports.terminal import Column, print_table
-from outliers.watching.changes import Edit, Held
+from outliers.watching.changes.differences import Edit, Held
 from outliers.watching.changes.word_diffs import excerpts
 from outliers.watching.records import LoggedEvent, moment
 

@@ -14,8 +14,8 @@ from outliers.reports.charts import ChartLine, Dots, chart
 from outliers.reports.pages import write_page
 from outliers.reports.watch.events import clock_time, level_of, watch_name
 from outliers.reports.watch.listing import status_of
-from outliers.watching.changes import DiffPart, Edit, Held
-from outliers.watching.changes.word_diffs import pieces_of
+from outliers.watching.changes.differences import Edit, Held
+from outliers.watching.changes.word_diffs import DiffPart, pieces_of
 from outliers.watching.records import LoggedEvent, PricePoint
 
 MAX_SHOWN_EVENTS = 100

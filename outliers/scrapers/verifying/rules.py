@@ -9,7 +9,7 @@ from typing import Any
 
 from outliers.errors import OutliersError
 from outliers.phrases import counted, listed, shortened
-from outliers.scrapers.verifying.amounts import (
+from outliers.scrapers.amounts import (
     DecimalMark,
     decimal_mark,
     first_amount,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from outliers.scrapers.verifying.amounts import DECIMAL_MARKS, DecimalVotes
+from outliers.scrapers.amounts import DECIMAL_MARKS, DecimalVotes
 from outliers.scrapers.verifying.flattening import clipped
 from outliers.scrapers.verifying.rules import FieldRule
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from outliers.scrapers.verifying.amounts import first_amount
+from outliers.scrapers.amounts import first_amount
 from outliers.watching.changes import patterns
 
 _PRICE = re.compile(patterns.PRICE, re.IGNORECASE)

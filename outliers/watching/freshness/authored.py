@@ -9,10 +9,10 @@ from outliers.text.formats.loading import load_body, load_html
 from outliers.text.formats.markdown import render_markdown
 from outliers.text.limits import MAX_MARKDOWN
 from outliers.text.pages.markup import parse_html
-from outliers.watching.changes import Snapshot, take_snapshot
 from outliers.watching.changes.html_blocks import html_blocks
 from outliers.watching.changes.links import destination, host_of
-from outliers.watching.changes.snapshots import Block
+from outliers.watching.changes.reading import take_snapshot
+from outliers.watching.changes.snapshots import Block, Snapshot
 from outliers.watching.freshness.claims import Claim, claims_in_html, claims_in_markdown
 
 

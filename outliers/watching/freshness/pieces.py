@@ -11,7 +11,7 @@ from typing import NamedTuple
 from outliers.text.blocks import split_blocks
 from outliers.text.content import Body
 from outliers.text.formats.front_matter import split_front_matter
-from outliers.watching.changes import IgnoreRules
+from outliers.watching.changes.ignore_rules import IgnoreRules
 from outliers.watching.changes.snapshots import Block
 from outliers.watching.freshness.authored import authored_snapshot, markdown_blocks, source_of
 from outliers.watching.freshness.versions import spaced_words

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from unicodedata import normalize
 
-from outliers.watching.changes import IgnoreRules, Judgement, Memory, Snapshot, judge
+from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.judging import Judgement, judge
 from outliers.watching.changes.lines import ORDER_SLOT, blocks_without_noise
-from outliers.watching.changes.memory import SlotEvidence
-from outliers.watching.changes.snapshots import Block
+from outliers.watching.changes.memory import Memory, SlotEvidence
+from outliers.watching.changes.snapshots import Block, Snapshot
 
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")

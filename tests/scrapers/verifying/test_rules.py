@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from outliers import OutliersError, Profile, verify
-from outliers.scrapers.verifying.amounts import first_amount
+from outliers.scrapers.amounts import first_amount
 from outliers.scrapers.verifying.profile import altered
 from outliers.scrapers.verifying.profile_file import load_rules
 from tests.mistyping import mistyped

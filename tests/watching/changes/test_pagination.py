@@ -3,7 +3,10 @@ import random
 import pytest
 
 from outliers.text.content import Body
-from outliers.watching.changes import Memory, fingerprints, judge, take_snapshot
+from outliers.watching.changes.judging import judge
+from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.pagination import fingerprints
+from outliers.watching.changes.reading import take_snapshot
 from tests.watching.changes.pages import START, page
 
 LAYOUTS = [

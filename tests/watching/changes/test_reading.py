@@ -7,8 +7,10 @@ import pytest
 
 from outliers.errors import OutliersError
 from outliers.text.content import Body
-from outliers.watching.changes import IgnoreRules, Memory, judge, take_snapshot
-from outliers.watching.changes.memory import SlotEvidence
+from outliers.watching.changes.ignore_rules import IgnoreRules
+from outliers.watching.changes.judging import judge
+from outliers.watching.changes.memory import Memory, SlotEvidence
+from outliers.watching.changes.reading import take_snapshot
 from tests.watching.changes.pages import START, outcomes, page, past, verdict
 
 ROOT = Path(__file__).parents[3]

@@ -1,6 +1,7 @@
 import random
 
-from outliers.watching.changes import DiffLine, DiffPart, alignment, word_diff
+from outliers.watching.changes import alignment
+from outliers.watching.changes.word_diffs import DiffLine, DiffPart, word_diff
 
 
 def side(lines, hidden):

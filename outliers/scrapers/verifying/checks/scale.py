@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from outliers.scrapers.verifying.amounts import decimal_mark, first_amount, is_ambiguous
+from outliers.scrapers.amounts import decimal_mark, first_amount, is_ambiguous
 from outliers.scrapers.verifying.checks.comparison import Alarm, FieldComparison
 from outliers.scrapers.verifying.checks.significance import mann_whitney_auc
 from outliers.scrapers.verifying.model.traits import traits_of
