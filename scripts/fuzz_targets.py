@@ -16,9 +16,9 @@ from outliers.jobs.watch.import_files import read_import_file
 from outliers.jobs.watch.importing import plan_import
 from outliers.jobs.watch.lists import listed_watches
 from outliers.jobs.watch.options import READERS, read_option
+from outliers.scrapers.amounts import decimal_mark, first_amount
 from outliers.scrapers.scraping.memory import load_memory
 from outliers.scrapers.selectors import compile_selector, link_selector, parse_page
-from outliers.scrapers.verifying.amounts import decimal_mark, first_amount
 from outliers.scrapers.verifying.safe_regex import SafeRegex
 from outliers.sources import links
 from outliers.sources.crawling.patterns import patterns_of
@@ -38,7 +38,9 @@ from outliers.sources.settings import Columns
 from outliers.text.batches import Reading, read_batch
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
-from outliers.watching.changes import Memory, judge, take_snapshot
+from outliers.watching.changes.judging import judge
+from outliers.watching.changes.memory import Memory
+from outliers.watching.changes.reading import take_snapshot
 from outliers.watching.freshness.claims import claims_in_html, claims_in_markdown
 from outliers.watching.freshness.pieces import markdown_pieces
 from outliers.watching.prices import price_of

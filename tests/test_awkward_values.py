@@ -8,7 +8,7 @@ from outliers.auditing.reading.styles import hiding_rules
 from outliers.sources.http.lifetimes import lifetime_of
 from outliers.sources.sitemaps import parse_sitemap
 from outliers.text.content import Body
-from outliers.watching.changes import take_snapshot
+from outliers.watching.changes.reading import take_snapshot
 
 HALVES = "caf&#233; &#55357;&#56832; &#xD83D;&#xde00; &#xd800; &#57344;"
 
