@@ -14,6 +14,7 @@ import outliers
 PACKAGE = Path(outliers.__file__).parent
 LAYERS = [
     {"errors", "files", "extras", "phrases", "cores"},
+    {"stored_formats"},
     *(
         {name}
         for name in [

@@ -12,6 +12,7 @@ from typing import Any
 from outliers.errors import OutliersError
 from outliers.files import PathLike, user_path
 from outliers.store.schema import APPLICATION_ID, MIGRATIONS, migrate, version_of
+from outliers.stored_formats import check_version
 
 _BUSY_TIMEOUT = 30  # seconds
 _OWNER_ONLY = 0o600  # A store holds the user's headers and notification URLs.
@@ -125,20 +126,17 @@ def _check_header(path: Path) -> None:
         return
     if not header.startswith(_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID:
         raise OutliersError(f"{path} is not a store of outliers; name another file with --store")
-    check_version(path, int.from_bytes(header[60:64]))
+    check_store_version(path, int.from_bytes(header[60:64]))
 
 
-def check_version(path: Path, version: int) -> None:
-    if version > max(MIGRATIONS):
-        raise OutliersError(
-            f"{path} was written by a newer outliers (store format {version}, and this one reads"
-            f" up to {max(MIGRATIONS)}); upgrade outliers"
-        )
+def check_store_version(path: Path, version: int) -> None:
+    if version:  # A new store has none yet.
+        check_version(version, max(MIGRATIONS), path)
 
 
 @detecting_damage()  # SQLite quotes a damaged schema in its message, which then is no UTF-8.
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    check_version(path, version_of(connection))
+    check_store_version(path, version_of(connection))
     if version_of(connection) < max(MIGRATIONS):
         # Some builds enforce them by default, and a step that rebuilds a table would lose rows.
         connection.execute("PRAGMA foreign_keys = OFF")

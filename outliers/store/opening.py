@@ -7,7 +7,7 @@ from pathlib import Path
 
 from outliers.files import PathLike
 from outliers.store.cookie_jars import CookieJars
-from outliers.store.database import check_version, connected, store_path, transaction
+from outliers.store.database import check_store_version, connected, store_path, transaction
 from outliers.store.events import Events, Outbox
 from outliers.store.history import Prices, Versions, Visits
 from outliers.store.learned import Learned
@@ -33,7 +33,7 @@ class Store:
     def transaction(self) -> Iterator[None]:
         with transaction(self._connection):
             # A newer release may migrate the store under a run that stays for months.
-            check_version(self.path, version_of(self._connection))
+            check_store_version(self.path, version_of(self._connection))
             yield
 
     def free_share(self) -> float:

@@ -165,7 +165,7 @@ def save_edited_memory(edit):
 
 def test_a_newer_memory_is_refused():
     save_edited_memory(lambda data: data.update(version=3))
-    with pytest.raises(OutliersError, match="needs a newer outliers"):
+    with pytest.raises(OutliersError, match="a newer outliers"):
         load_memory("shop.toml")
 
 

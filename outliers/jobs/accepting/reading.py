@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from outliers.errors import OutliersError
@@ -17,6 +16,7 @@ from outliers.sources.tables import Row, find_column, read_rows, table_format
 from outliers.sources.tables.grids import holds_url
 from outliers.sources.tables.reading import TABLE_SUFFIXES
 from outliers.sources.tables.rows import BARE_VALUE, cell_text, is_blank
+from outliers.stored_formats import check_keys, check_version
 from outliers.text.words.sketches import Sketch
 
 FORMAT = "outliers-accepted"
@@ -65,12 +65,8 @@ def _stored_text(file: InputFile) -> str | None:
 def _contents(stored: dict[str, Any], label: str) -> tuple[list[str], list[AcceptedFinding]]:
     if stored.get("format", FORMAT) != FORMAT:
         raise OutliersError(f"{label} is not an accept file; a report saves one")
-    version = stored.get("version", 1)
-    if type(version) is not int or version < 1:
-        raise OutliersError(f"{label}: the version must be a whole number, such as {VERSION}")
-    if version > VERSION:
-        raise OutliersError(f"{label} has version {version}; upgrade outliers to read it")
-    _require_known(stored, _KEYS, label)
+    check_version(stored.get("version", 1), VERSION, label)
+    check_keys(stored, _KEYS, label)
     pages, findings = stored.get("pages", []), stored.get("findings", [])
     if not isinstance(pages, list) or not all(isinstance(page, str) for page in pages):
         raise OutliersError(f'{label}: "pages" must be a list of names, such as ["/legal/*"]')
@@ -84,7 +80,7 @@ def _contents(stored: dict[str, Any], label: str) -> tuple[list[str], list[Accep
 def _finding(entry: Any, where: str) -> AcceptedFinding:
     if not isinstance(entry, dict):
         raise OutliersError(f'{where} must be an object with a "page" and a "kind"')
-    _require_known(entry, AcceptedFinding._fields, where)
+    check_keys(entry, AcceptedFinding._fields, where)
     for key, value in entry.items():
         if not isinstance(value, str):
             raise OutliersError(f'{where}: "{key}" must be a text in quotes')
@@ -98,15 +94,6 @@ def _finding(entry: Any, where: str) -> AcceptedFinding:
             f"{where} has a damaged sketch; delete that finding, and accept it again in the report"
         ) from error
     return AcceptedFinding(**entry | {"kind": entry["kind"].strip().lower()})
-
-
-def _require_known(given: dict[str, Any], keys: Sequence[str], where: str) -> None:
-    """A mistyped "sketch" would silently accept any words."""
-    for key in given:
-        if key not in keys:
-            close = get_close_matches(key.lower(), keys, 1)
-            advice = f'did you mean "{close[0]}"?' if close else f"use {', '.join(keys)}"
-            raise OutliersError(f'{where} has an unknown key "{key}"; {advice}')
 
 
 def _listed_in(file: InputFile) -> list[str]:

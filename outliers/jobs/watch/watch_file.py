@@ -14,6 +14,7 @@ import tomlkit
 from outliers.errors import OutliersError
 from outliers.jobs.watch.options import READERS, option_named, options_of
 from outliers.phrases import shortened
+from outliers.stored_formats import check_version
 from outliers.watching.importing.jobs import Job
 from outliers.watching.records import Watch, WatchRules
 from outliers.watching.variables import variables_in
@@ -122,12 +123,8 @@ def watch_file_jobs(text: str, name: str) -> list[Job]:
         document = {key.lower(): value for key, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
         raise OutliersError(f"{name} is not valid TOML: {error}") from error
-    version = str(document.pop("version", FORMAT_VERSION))
-    if version != str(FORMAT_VERSION):
-        raise OutliersError(
-            f"{name} has the format {shortened(version, 20)}, and this outliers reads"
-            f" {FORMAT_VERSION}; upgrade outliers"
-        )
+    if (version := document.pop("version", FORMAT_VERSION)) != "1":
+        check_version(version, FORMAT_VERSION, name)
     tables = document.pop("watch", [])
     tables = [tables] if isinstance(tables, dict) else tables
     if document or not isinstance(tables, list) or not all(isinstance(t, dict) for t in tables):

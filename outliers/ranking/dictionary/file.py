@@ -14,6 +14,7 @@ from outliers.ranking.dictionary.contents import (
     LengthIndex,
     typed_contents,
 )
+from outliers.stored_formats import check_version
 from outliers.text.formats.terminal_codes import without_terminal_codes
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.language import language_code
@@ -131,11 +132,8 @@ def _first_column(lines: list[str]) -> list[str]:
 
 
 def _read_saved(rows: list[tuple[int, str]], settings: dict[str, str]) -> Contents:
-    if settings["outliers-dictionary"] != str(FORMAT_VERSION):
-        raise OutliersError(
-            f"it is in format {settings['outliers-dictionary']}, and this release reads format "
-            f"{FORMAT_VERSION}; upgrade outliers"
-        )
+    version = settings["outliers-dictionary"]
+    check_version(int(version) if re.fullmatch("[0-9]{1,9}", version) else 0, FORMAT_VERSION, "it")
     if settings.get("stop-list", STOP_LIST) != STOP_LIST:
         raise OutliersError(f"it uses the unknown stop list {settings['stop-list']!r}")
     examples = settings.get("examples", "0")

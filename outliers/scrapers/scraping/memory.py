@@ -15,6 +15,7 @@ from outliers.scrapers.selectors import compile_selector
 from outliers.scrapers.verifying import Profile
 from outliers.scrapers.verifying.profile import restored, stored
 from outliers.scrapers.verifying.profile_file import profile_as_json, profile_from_json
+from outliers.stored_formats import check_version
 
 T = TypeVar("T")
 
@@ -81,8 +82,7 @@ def load_memory(recipe: PathLike) -> RecipeMemory:
 def _memory(data: Any, label: str) -> RecipeMemory:
     if data["format"] != FORMAT:
         raise ValueError
-    if data["version"] > VERSION:
-        raise OutliersError(f"{label} is of version {data['version']}; it needs a newer outliers")
+    check_version(data["version"], VERSION, label)
     try:
         return _level(data, label)
     except OutliersError as error:

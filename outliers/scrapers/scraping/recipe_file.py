@@ -8,7 +8,6 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from outliers.errors import OutliersError
-from outliers.phrases import listed
 from outliers.scrapers.layouts import (
     FOLLOW,
     MAX_LAYOUTS,
@@ -20,6 +19,7 @@ from outliers.scrapers.layouts import (
 )
 from outliers.scrapers.selectors import NOT_IN_JSON, compile_selector, is_json, link_selector
 from outliers.scrapers.verifying import Rules
+from outliers.stored_formats import check_keys, check_version
 
 VERSION = 2
 """Version 2 added `next`, `follow`, `item` and JSON paths. A recipe without them stays at 1."""
@@ -42,14 +42,14 @@ class Level:
 
 def parse_recipe(text: str, label: str) -> list[Level]:
     data = _toml(text, label)
-    _check_version(data.get("version", VERSION), label)
-    _check_keys(data, ("version", *_KEYS), label)
+    check_version(data.get("version", VERSION), VERSION, label)
+    check_keys(data, ("version", *_KEYS), label)
     levels = [_level(data, label, "")]
     while "item" in data:
         data, table = data["item"], ".".join(["item"] * len(levels))
         if not isinstance(data, dict) or len(levels) == MAX_LEVELS:
             raise OutliersError(f"{label}: item is a table, nested at most {MAX_LEVELS - 1} deep")
-        _check_keys(data, _KEYS, f"{label}, {table}")
+        check_keys(data, _KEYS, f"{label}, {table}")
         levels.append(_level(data, f"{label}, {table}", f"{table}."))
     names = [name for level in levels for name in level.schema.kept_names]
     if twice := [name for name in dict.fromkeys(names) if names.count(name) > 1]:
@@ -103,7 +103,7 @@ def _specs(data: Mapping[str, Any], label: str, table: str) -> dict[str, dict[st
     if FOLLOW in given:
         raise OutliersError(f"{label}: follow is the link to the item; rename that field")
     link = _spec(data["follow"])
-    _check_keys(link, ("selector", "required", "pattern", "list"), f"{label}, follow")
+    check_keys(link, ("selector", "required", "pattern", "list"), f"{label}, follow")
     return specs | {FOLLOW: {"list": "each" not in data, **link, "type": "url"}}
 
 
@@ -113,7 +113,7 @@ def _spec(given: Any) -> dict[str, Any]:
 
 def _pager(given: Any, label: str) -> Pager:
     spec, subject = _spec(given), f"{label}, next"
-    _check_keys(spec, ("selector", "parameter"), subject)
+    check_keys(spec, ("selector", "parameter"), subject)
     selectors, parameter = _alternatives(spec.get("selector"), subject), spec.get("parameter")
     if parameter is not None and not (isinstance(parameter, str) and parameter):
         raise OutliersError(f'{subject}: parameter is a name in the URL\'s query, such as "page"')
@@ -188,24 +188,12 @@ def _toml(text: str, label: str) -> dict[str, Any]:
         raise OutliersError(f"{label} is not a recipe in TOML ({error}); {advice}") from error
 
 
-def _check_version(version: Any, label: str) -> None:
-    if type(version) is not int or version < 1:
-        raise OutliersError(f"{label}: write version = {VERSION}, not {version!r}")
-    if version > VERSION:
-        raise OutliersError(f"{label} is a version {version} recipe; it needs a newer outliers")
-
-
-def _check_keys(table: Mapping[str, Any], known: Sequence[str], subject: str) -> None:
-    if unknown := [repr(key) for key in table if key not in known]:
-        raise OutliersError(f"{subject}: unknown {listed(unknown)}; use {', '.join(known)}")
-
-
 def _schema(
     specs: Mapping[str, dict[str, Any]], records: Any, label: str, *, follows: bool
 ) -> RecordSchema:
     rules = {}
     for name, spec in specs.items():
-        _check_keys(spec, _FIELD_KEYS, f"{label}, {name}")
+        check_keys(spec, _FIELD_KEYS, f"{label}, {name}")
         if not isinstance(spec.get("list", False), bool):
             raise OutliersError(f"{label}, {name}: list must be true or false")
         own = {key: value for key, value in spec.items() if key not in ("selector", "list")}

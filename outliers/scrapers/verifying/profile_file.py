@@ -12,6 +12,7 @@ from outliers.scrapers.verifying.field_profile import MAX_VALUES, FieldProfile
 from outliers.scrapers.verifying.flattening import clipped
 from outliers.scrapers.verifying.rules import Rules
 from outliers.sources.inputs import InputFile, Readable, as_input
+from outliers.stored_formats import check_keys, check_version
 
 FORMAT = "outliers-profile"
 VERSION = 1
@@ -83,13 +84,8 @@ def profile_as_json(profile: StoredProfile) -> dict[str, Any]:
 def profile_from_json(data: Any, label: str) -> StoredProfile:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise OutliersError(f"{label} is not a profile; make one with --save-profile")
-    version = data.get("version")
-    if type(version) is not int or version < 1:
-        raise OutliersError(f'{label} has no valid version; add "version": {VERSION}')
-    if version > VERSION:
-        raise OutliersError(f"{label} is a profile of version {version}; upgrade outliers")
-    if unknown := [key for key in data if key not in _KEYS]:
-        raise OutliersError(f"{label}: unknown {unknown[0]!r}; use {', '.join(_KEYS)}")
+    check_version(data.get("version"), VERSION, label)
+    check_keys(data, _KEYS, label)
     runs, fields = data.get("runs", []), data.get("fields", {})
     if not _are_counts(runs) or 0 in runs or not isinstance(fields, dict):
         raise OutliersError(f"{label}: its runs or fields are damaged; build it again")

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from outliers.errors import OutliersError
-from outliers.phrases import counted, listed, shortened
+from outliers.phrases import counted, shortened
 from outliers.scrapers.amounts import (
     DecimalMark,
     decimal_mark,
@@ -16,6 +16,7 @@ from outliers.scrapers.amounts import (
     whole_amount,
 )
 from outliers.scrapers.verifying.safe_regex import SafeRegex
+from outliers.stored_formats import check_keys
 
 _RULE_KEYS = ("required", "type", "min", "max", "pattern", "list")
 
@@ -171,6 +172,6 @@ def _is_rule(data: Any) -> bool:
 def _table(data: Any, keys: Collection[str] | None, subject: str) -> Mapping[str, Any]:
     if not isinstance(data, Mapping):
         raise OutliersError(f"{subject}: expected names with values, not {type(data).__name__}")
-    if keys is not None and (unknown := [repr(key) for key in data if key not in keys]):
-        raise OutliersError(f"{subject}: unknown {listed(unknown)}; use {', '.join(keys)}")
+    if keys is not None:
+        check_keys(data, list(keys), subject)
     return data

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from outliers.errors import OutliersError
-from outliers.phrases import listed
+from outliers.stored_formats import check_keys, check_version
 from outliers.watching.freshness.propagation import Link
 
 FORMAT_VERSION = 1
@@ -23,8 +23,8 @@ def parse_links(
     except (ValueError, RecursionError) as error:
         raise OutliersError(f"{name} is not valid TOML: {error}; {_EXAMPLE}") from error
     if (version := table.get("version", FORMAT_VERSION)) not in (FORMAT_VERSION, "1"):
-        raise OutliersError(f"{name} is of version {version}, not 1; upgrade outliers")
-    _require_known(table, {"version", "factors", "links"}, name)
+        check_version(version, FORMAT_VERSION, name)
+    check_keys(table, ("version", "factors", "links"), name)
     entries, factors = table.get("links"), table.get("factors", {})
     if not (entries and isinstance(entries, list) and isinstance(factors, dict)):
         raise OutliersError(f"{name} holds no links; {_EXAMPLE}")
@@ -52,14 +52,9 @@ def _folded(table: Mapping[str, Any]) -> dict[str, Any]:
     return {key.lower(): value for key, value in table.items()}
 
 
-def _require_known(table: Mapping[str, Any], known: set[str], where: str) -> None:
-    if unknown := sorted(table.keys() - known):
-        raise OutliersError(f"{where} has {listed(unknown)}, but takes {listed(sorted(known))}")
-
-
 def _link(entry: Any, where: str, page_named: Callable[[str], str]) -> Link:
     fields = _folded(entry) if isinstance(entry, dict) else {}
-    _require_known(fields, {"type", "sources", "targets"}, where)
+    check_keys(fields, ("type", "sources", "targets"), where)
     ends = []
     for key in ("sources", "targets"):
         names = fields.get(key)

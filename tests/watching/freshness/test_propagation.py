@@ -77,11 +77,11 @@ def test_hyperlinks_both_ways_do_not_feed_back():
             "cycle: (a -> b -> a|b -> a -> b)",
         ),
         ('links = [{type="part", sources="a", targets="a"}]', "cycle: a -> a"),
-        ('links = [{type="part", source="a", targets="b"}]', "has source, but takes"),
+        ('links = [{type="part", source="a", targets="b"}]', "did you mean 'sources'"),
         ('links = [{sources="a", targets="b"}]', "no type"),
         ("a,b,part", "not valid TOML"),
         ("", "no links"),
-        ("version = 2", "version 2, not 1; upgrade"),
+        ("version = 2", "version 2; upgrade"),
     ],
 )
 def test_a_bad_links_file_is_refused(text, message):
