@@ -9,7 +9,7 @@ from typing import NamedTuple
 from outliers.errors import OutliersError
 from outliers.files import PathLike, read_text
 from outliers.jobs.histories import Trail
-from outliers.jobs.page_names import PageNames, address_of, stem_of
+from outliers.jobs.page_names import DatedPageNames, address_of, stem_of
 from outliers.text.document import Skipped
 from outliers.watching.freshness.authored import claims_in, hyperlinks_in
 from outliers.watching.freshness.claims import Claim
@@ -135,7 +135,7 @@ def _dated(trail: Trail, settings: Settings) -> DatedPage:
     needs_stages = settings.with_stages or settings.links_file or settings.derive_links
     hyperlinks: set[str] = set()
     if settings.derive_links and trail.latest:
-        hyperlinks = hyperlinks_in(trail.latest, PageNames.base_of(trail.id), effective)
+        hyperlinks = hyperlinks_in(trail.latest, DatedPageNames.base_of(trail.id), effective)
     age = max(settings.now - effective, timedelta())
     return DatedPage(
         id=trail.id,
@@ -164,7 +164,7 @@ def _checked(lag: timedelta | None, settings: Settings) -> CopyCheck:
 def _with_up_to_dateness(
     pages: list[DatedPage], links_text: str | None, settings: Settings
 ) -> list[DatedPage]:
-    names = PageNames({page.id: (page.url, page.place) for page in pages})
+    names = DatedPageNames({page.id: (page.url, page.place) for page in pages})
     links = derived_links(
         {page.id: set(filter(None, map(names.linked, page.hyperlinks))) for page in pages}
     )

@@ -28,7 +28,7 @@ def address_of(id: str, base_url: str | None) -> str | None:
     return start + quote(path, errors="surrogateescape") + ("" if is_folder else end)
 
 
-class PageNames:
+class DatedPageNames:
     def __init__(self, others: Mapping[str, Iterable[str | None]]) -> None:
         """`others` holds each id's other names."""
         self._ids = set(others)

@@ -29,7 +29,7 @@ class JudgedSearch:
 
 
 @dataclass(frozen=True)
-class SearchResult:
+class SearchScorecard:
     confusion: Confusion
     """Kept against relevant, over the results of all searches."""
     lists: list[ListMeasures]
@@ -39,7 +39,7 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class SearchEvaluation:
-    results: dict[str, SearchResult]
+    results: dict[str, SearchScorecard]
     searches: list[JudgedSearch]
     unjudged_topics: list[str]
     unsearched_topics: list[str]
@@ -106,7 +106,7 @@ def _order(search: Search, method: Contender) -> list[Hit]:
 
 def _measured(
     judged: Sequence[JudgedSearch], orders: Sequence[list[Hit]], seconds: float | None
-) -> SearchResult:
+) -> SearchScorecard:
     lists, labels = [], []
     for each, order in zip(judged, orders, strict=True):
         grades = [each.grades[hit.index] or 0 for hit in order]
@@ -115,4 +115,4 @@ def _measured(
     hits, relevant = [hit for order in orders for hit in order], np.array(labels)
     confusion = Confusion.of(relevant, np.array([hit.keep for hit in hits]))
     best = best_threshold(relevant, np.array([hit.relevance for hit in hits]))
-    return SearchResult(confusion, lists, seconds, best)
+    return SearchScorecard(confusion, lists, seconds, best)

@@ -78,7 +78,7 @@ class Birthplace:
 
 
 @dataclass(frozen=True)
-class Level:
+class DepthStatistics:
     """The pages that now lie so many links from their site's start page."""
 
     depth: int
@@ -89,7 +89,7 @@ class Level:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Analysis:
+class SiteStatistics:
     start: datetime
     end: datetime
     visits: int
@@ -106,7 +106,7 @@ class Analysis:
     change_intervals: list[Within]
     first_changes: list[Within]
     lifespans: list[Lifespan]
-    levels: list[Level]
+    levels: list[DepthStatistics]
     birthplaces: list[Birthplace]
     pages: list[PageFigures]
 
@@ -150,7 +150,7 @@ class _Tally:
             self.hours[time.hour] += 1
 
 
-def analyse(tracks: Iterable[Track]) -> Analysis | None:
+def analyse(tracks: Iterable[Track]) -> SiteStatistics | None:
     """Return None if no page has been available yet."""
     tally = _Tally()
     for track in tracks:
@@ -161,7 +161,7 @@ def analyse(tracks: Iterable[Track]) -> Analysis | None:
     pages, span, days = tally.pages, tally.end - tally.start, _days(tally)
     presence = sum((went or tally.end) - came for came, went in tally.stays)
     revisited = [page for page in pages if page.visits > 1]
-    return Analysis(
+    return SiteStatistics(
         start=moment(tally.start),
         end=moment(tally.end),
         visits=tally.transitions.total(),
@@ -188,10 +188,12 @@ def _days(tally: _Tally) -> list[Day]:
     return [Day(day, tally.new[day], tally.gone[day], tally.changes[day]) for day in dates]
 
 
-def _levels(tally: _Tally) -> list[Level]:
+def _levels(tally: _Tally) -> list[DepthStatistics]:
     births = tally.births_by_depth
     return [
-        Level(depth, len(pages), sum(page.content.changes for page in pages), births[depth])
+        DepthStatistics(
+            depth, len(pages), sum(page.content.changes for page in pages), births[depth]
+        )
         for depth, pages in sorted(tally.levels.items())
     ]
 

@@ -18,21 +18,21 @@ _PAGES_AT_ONCE = 50
 _REFERRER = "https://www.google.com/"
 
 
-class Visitor(NamedTuple):
+class Disguise(NamedTuple):
     name: str
     headers: dict[str, str]
 
 
 # Code that cloaks looks at the user agent, or at the referrer of a visitor who is no robot.
-_VISITORS = (
-    Visitor(
+_DISGUISES = (
+    Disguise(
         "search engines",
         {
             "User-Agent": "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)",
             "Referer": _REFERRER,
         },
     ),
-    Visitor(
+    Disguise(
         "visitors from a search engine",
         {
             "User-Agent": "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 "
@@ -42,7 +42,7 @@ _VISITORS = (
     ),
 )
 # A site may have other pages for phones, so such a visitor is compared with one who came directly.
-_DIRECT = {_VISITORS[1].name: {"User-Agent": _VISITORS[1].headers["User-Agent"]}}
+_DIRECT = {_DISGUISES[1].name: {"User-Agent": _DISGUISES[1].headers["User-Agent"]}}
 
 
 def cloaked_pages(site: Site, settings: SourceSettings) -> list[AuditFinding]:
@@ -56,13 +56,13 @@ def cloaked_pages(site: Site, settings: SourceSettings) -> list[AuditFinding]:
     if not rows:
         raise OutliersError("--cloaking fetches pages again, and none of these was fetched")
     findings: dict[int, AuditFinding] = {}
-    refused = dict.fromkeys((visitor.name for visitor in _VISITORS), 0)
+    refused = dict.fromkeys((visitor.name for visitor in _DISGUISES), 0)
     with Fetcher(replace(settings.fetching, cache=None)) as fetcher:
         for start in range(0, len(rows), _PAGES_AT_ONCE):
             chunk = rows[start : start + _PAGES_AT_ONCE]
             urls = [site.names[row].id for row in chunk]
             usual = _versions(fetcher, urls, {})
-            for visitor in _VISITORS:
+            for visitor in _DISGUISES:
                 special = _versions(fetcher, urls, visitor.headers)
                 for row, url, before, after in zip(chunk, urls, usual, special, strict=True):
                     refused[visitor.name] += before.is_read and not after.is_read

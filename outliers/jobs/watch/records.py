@@ -9,7 +9,7 @@ from outliers.errors import OutliersError
 from outliers.jobs.watch.names import by_watch
 from outliers.phrases import counted
 from outliers.store.opening import Store
-from outliers.watching.analysis import Analysis, Track, analyse
+from outliers.watching.analysis import SiteStatistics, Track, analyse
 from outliers.watching.changes.differences import Held
 from outliers.watching.changes.word_diffs import DiffLine, word_diff
 from outliers.watching.narrowing import snapshot_of
@@ -92,7 +92,7 @@ def diff_of(store: Store, pair: Pair) -> Diff:
     return Diff(page.url, rules.selector, (older, newer), times, lines, held, rules.name)
 
 
-def analysis_of(store: Store, pages: Sequence[WatchedPage], since: float) -> Analysis | None:
+def analysis_of(store: Store, pages: Sequence[WatchedPage], since: float) -> SiteStatistics | None:
     return analyse(_tracks(store, pages, since))
 
 

@@ -34,7 +34,7 @@ class HeldGroup(NamedTuple):
     examples: list[tuple[float, list[DiffPart]]]
 
 
-class Section(NamedTuple):
+class WatchSection(NamedTuple):
     review: WatchReview
     title: str
     status: str
@@ -76,13 +76,13 @@ def write_review_page(
     )
 
 
-def _section(review: WatchReview, now: float) -> Section:
+def _section(review: WatchReview, now: float) -> WatchSection:
     watch = review.watch
     events = [one for one in reversed(review.entries) if one.event.kind not in ("held", "added")]
     moved = [(url, points) for url, points in review.prices.items() if len(points) > 1]
     moved.sort(key=lambda pair: pair[1][-1].time, reverse=True)
     own_prices = review.prices.get(watch.url)
-    return Section(
+    return WatchSection(
         review,
         title=watch.rules.name or watch_name(watch.url, watch.rules.selector),
         status=status_of(watch, review.pages[0]),

@@ -9,7 +9,7 @@ from outliers.phrases import counted
 from outliers.reports.data import print_json
 from outliers.reports.terminal import Column, print_table
 from outliers.reports.watch.events import watch_name
-from outliers.watching.analysis import Analysis, Within
+from outliers.watching.analysis import SiteStatistics, Within
 from outliers.watching.page_statistics import PageFigures
 
 _SHOWN_DAYS = 31
@@ -23,7 +23,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
-def print_analysis(analysis: Analysis, form: str) -> None:
+def print_analysis(analysis: SiteStatistics, form: str) -> None:
     if form == "json":
         print_json(asdict(analysis))
         return
@@ -37,7 +37,7 @@ def print_analysis(analysis: Analysis, form: str) -> None:
     print(summary_of(analysis))
 
 
-def summary_of(analysis: Analysis) -> str:
+def summary_of(analysis: SiteStatistics) -> str:
     lines = [
         f"{counted(analysis.visits, 'visit')} to {counted(len(analysis.pages), 'page')}, from"
         f" {analysis.start:%Y-%m-%d %H:%M} to {analysis.end:%Y-%m-%d %H:%M} UTC.",
@@ -52,7 +52,7 @@ def summary_of(analysis: Analysis) -> str:
     return " ".join(lines)
 
 
-def tables_of(analysis: Analysis) -> dict[str, Table]:
+def tables_of(analysis: SiteStatistics) -> dict[str, Table]:
     counts = ("new", "gone", "changes")
     days = analysis.days[-_SHOWN_DAYS:]
     which_days = f", last {_SHOWN_DAYS} days" if len(days) < len(analysis.days) else ""

@@ -10,7 +10,7 @@ from outliers.reports.axes import Axis
 from outliers.reports.charts import Bar, Bars, ChartLine, Dots, chart
 from outliers.reports.pages import write_page
 from outliers.reports.watch.statistics import summary_of, tables_of
-from outliers.watching.analysis import Analysis, Day, Weekday, Within
+from outliers.watching.analysis import Day, SiteStatistics, Weekday, Within
 
 _CHANGE_COLOURS = {"bytes": "muted", "content": "accent"}
 _MAX_DOTS = 1500
@@ -18,7 +18,7 @@ _MAX_DAYS = 120
 _HOUR_NAMES = {1 / 60: "1 min", 1: "1 h", 4: "4 h", 24: "1 d", 168: "1 w", 720: "30 d", 8760: "1 y"}
 
 
-def write_statistics_page(analysis: Analysis, path: PathLike) -> None:
+def write_statistics_page(analysis: SiteStatistics, path: PathLike) -> None:
     days = analysis.days[-_MAX_DAYS:]
     step = math.ceil(len(days) / 5)
     dates = [f"{day.date:%d %b}" if at % step == 0 else "" for at, day in enumerate(days)]
@@ -70,7 +70,7 @@ def _new_and_gone(title: str, days: Sequence[Day | Weekday], names: Sequence[str
     )
 
 
-def _intervals(analysis: Analysis) -> Markup | None:
+def _intervals(analysis: SiteStatistics) -> Markup | None:
     """The paper's Figure 2."""
     revisited = [page for page in analysis.pages if page.visits > 1]
     hours = {
@@ -113,7 +113,7 @@ def _first_changes(rows: Sequence[Within]) -> Markup | None:
     return chart("Share of pages by time to their first change", x, y, *lines, height=180)
 
 
-def _regularity(analysis: Analysis) -> Markup | None:
+def _regularity(analysis: SiteStatistics) -> Markup | None:
     """The mean gap between a page's changes against its standard deviation."""
     layers = []
     for notion, colour in _CHANGE_COLOURS.items():

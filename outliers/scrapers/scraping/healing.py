@@ -13,7 +13,7 @@ from outliers.scrapers.scraping.extraction import RECORDS
 from outliers.scrapers.scraping.former_values import past_former_values, reads_former_values
 from outliers.scrapers.scraping.memory import RecipeMemory
 from outliers.scrapers.scraping.pages import Markup, PageChecker, ScrapedPage
-from outliers.scrapers.scraping.proofs import MAX_TRIAL_PAGES, Trial
+from outliers.scrapers.scraping.proofs import MAX_TRIAL_PAGES, LayoutTrial
 from outliers.scrapers.scraping.recrawls import (
     Recrawl,
     are_mostly_known,
@@ -82,7 +82,7 @@ class Healer:
             if page.id in self.memory.records
         }
         rows = Widener(self.checker, ordered, self.good, self.memory.records, self.markup)
-        trial = Trial(self.checker, ordered, recrawls, self.markup)
+        trial = LayoutTrial(self.checker, ordered, recrawls, self.markup)
         failures, partial = [], []
         for old in self._old_layouts():
             for shown in dict.fromkeys([min(_MAX_SHOWN_PAGES, len(pages)), 1]):
@@ -112,7 +112,7 @@ class Healer:
         }
         return replace(heal, new=replace(heal.new, fields={**heal.new.fields, **narrowed}))
 
-    def _proven(self, heal: Heal, trial: Trial) -> Heal:
+    def _proven(self, heal: Heal, trial: LayoutTrial) -> Heal:
         """Give up the fields that fail on the run. Most must be left, and some of them mended."""
         while 2 * len(heal.lost) <= len(heal.new.fields):
             heal = _without_lost(heal, trial) if heal.lost else heal
@@ -131,7 +131,7 @@ class Healer:
                 return heal
         raise heal.refusal
 
-    def _refined(self, heal: Heal, trial: Trial) -> Heal:
+    def _refined(self, heal: Heal, trial: LayoutTrial) -> Heal:
         """A selector that was written on a few pages may overreach on a rare one. Show it those."""
         known = [page for page in trial.pages if page.id in self.memory.records]
         layout, known = heal.new, known[:_MAX_COMPARED_PAGES]
@@ -208,7 +208,7 @@ class Healer:
         return required or any(name in page.extraction.faults for page in shown)
 
 
-def _without_lost(heal: Heal, trial: Trial) -> Heal:
+def _without_lost(heal: Heal, trial: LayoutTrial) -> Heal:
     """A lost field keeps its selector, in case it returns, unless that now gives something."""
 
     def layout(selectors: Mapping[str, str]) -> Layout:

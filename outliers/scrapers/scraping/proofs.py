@@ -16,7 +16,7 @@ _MIN_SHARE_HEALED = 0.7
 
 
 @dataclass(frozen=True)
-class Trial:
+class LayoutTrial:
     checker: PageChecker
     pages: Sequence[ScrapedPage]
     recrawls: Mapping[str, Recrawl]

@@ -31,7 +31,7 @@ _FIELD_KEYS = ("selector", "list", "required", "type", "min", "max", "pattern")
 
 
 @dataclass(frozen=True)
-class Level:
+class RecipeLevel:
     """What a recipe takes from one kind of page: a listing, or the items that it links to."""
 
     schema: RecordSchema
@@ -40,7 +40,7 @@ class Level:
     pager: Pager | None
 
 
-def parse_recipe(text: str, label: str) -> list[Level]:
+def parse_recipe(text: str, label: str) -> list[RecipeLevel]:
     data = _toml(text, label)
     check_version(data.get("version", VERSION), VERSION, label)
     check_keys(data, ("version", *_KEYS), label)
@@ -57,7 +57,7 @@ def parse_recipe(text: str, label: str) -> list[Level]:
     return levels
 
 
-def _level(data: Mapping[str, Any], label: str, table: str) -> Level:
+def _level(data: Mapping[str, Any], label: str, table: str) -> RecipeLevel:
     specs = _specs(data, label, table)
     schema = _schema(specs, data.get("records", {}), label, follows="follow" in data)
     fields = {
@@ -78,7 +78,7 @@ def _level(data: Mapping[str, Any], label: str, table: str) -> Level:
         for name, selector in layout.fields.items():
             if selector != NOWHERE and not is_json(selector):
                 raise OutliersError(f"{label}, {name}: {NOT_IN_JSON}")
-    return Level(schema, layouts, _pager(data["next"], label) if "next" in data else None)
+    return RecipeLevel(schema, layouts, _pager(data["next"], label) if "next" in data else None)
 
 
 def _specs(data: Mapping[str, Any], label: str, table: str) -> dict[str, dict[str, Any]]:

@@ -18,7 +18,7 @@ _MAX_BLANK_PAGES = 3
 _MAX_TRIED_SELECTORS = 12
 
 
-class Site(Protocol):
+class PageSource(Protocol):
     """The pages of a run, by id. Each is fetched once, however often it is asked for."""
 
     def markup(self, id: str) -> str: ...
@@ -52,7 +52,7 @@ class Walk:
 
 @dataclass(frozen=True)
 class Walker:
-    site: Site
+    site: PageSource
     read: Callable[[str], ListingPage | Problem]
     pager: Pager
     remembered: Mapping[str, str] | None

@@ -9,7 +9,7 @@ from outliers.sources.http import Request
 
 
 @dataclass(slots=True)
-class Link:
+class QueuedLink:
     request: Request
     found_on: str | None
     patterns: Patterns
@@ -28,13 +28,13 @@ class Agenda:
     """First in, first out. Pages that serve only for their links follow, then what was put off."""
 
     def __init__(self) -> None:
-        self._last: list[Link] = []
+        self._last: list[QueuedLink] = []
         self.tallies = Tallies()
-        self.put_off: list[Link] = []
-        self._included: deque[Link] = deque()
-        self._others: deque[Link] = deque()
+        self.put_off: list[QueuedLink] = []
+        self._included: deque[QueuedLink] = deque()
+        self._others: deque[QueuedLink] = deque()
 
-    def add(self, link: Link, *, first: bool = False) -> None:
+    def add(self, link: QueuedLink, *, first: bool = False) -> None:
         if first:
             self._line_for(link).appendleft(link)
         elif link.goes_last:
@@ -42,7 +42,7 @@ class Agenda:
         else:
             self._line_for(link).append(link)
 
-    def take(self) -> Link | None:
+    def take(self) -> QueuedLink | None:
         """Return the next link, or None if there is none until more pages have come."""
         while line := self._included or self._others:
             link = line[0]
@@ -61,10 +61,10 @@ class Agenda:
             self._line_for(link).append(link)
         return bool(back)
 
-    def _line_for(self, link: Link) -> deque[Link]:
+    def _line_for(self, link: QueuedLink) -> deque[QueuedLink]:
         return self._included if link.is_included else self._others
 
-    def _take_back(self) -> list[Link]:
+    def _take_back(self) -> list[QueuedLink]:
         """Of what was put off, the links whose patterns pay again, or else a sample."""
         back = [link for link in self.put_off if not self.tallies.is_put_off(link.patterns)]
         if not back:
@@ -76,9 +76,9 @@ class Agenda:
         self.put_off = [link for link in self.put_off if link.url not in urls]
         return back
 
-    def _samples(self) -> Iterator[Link]:
+    def _samples(self) -> Iterator[QueuedLink]:
         """From the last link of each pattern to its first, since its start is known to repeat."""
-        groups: dict[str, list[Link]] = defaultdict(list)
+        groups: dict[str, list[QueuedLink]] = defaultdict(list)
         for link in self.put_off:
             groups[link.patterns.own[0]].append(link)
         for links in groups.values():

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from outliers.phrases import counted
 from outliers.sources.crawling import canonicals, remarks
-from outliers.sources.crawling.agenda import Agenda, Link
+from outliers.sources.crawling.agenda import Agenda, QueuedLink
 from outliers.sources.crawling.frontier import CrawlPlace, Frontier, is_wanted
 from outliers.sources.crawling.marks import SessionMarks, without_tracking
 from outliers.sources.crawling.novelty import Novelty
@@ -40,7 +40,7 @@ _LOG_OUT = re.compile(r"(?:log|sign)[-_]?(?:out|off)(?![a-z-])", re.IGNORECASE)
 
 
 class _Page(NamedTuple):
-    link: Link
+    link: QueuedLink
     reply: Reply
 
 
@@ -70,7 +70,9 @@ class Crawl:
         with suppress(ValueError):
             self._frontier.add_alias(without_tracking(without_login(routed_url(self._start))))
         is_included = not self._limits.only_included or self._scope.admits(self._start)
-        self._agenda.add(Link(Request(self._start), None, Patterns((), ()), False, is_included))
+        self._agenda.add(
+            QueuedLink(Request(self._start), None, Patterns((), ()), False, is_included)
+        )
         yield from self._walk()
         if self._limits.sitemaps and self._home and not self._is_full:
             yield from self._plan_sitemaps(self._home)
@@ -79,7 +81,7 @@ class Crawl:
             self._remark(remark)
 
     def _walk(self) -> Iterator[Item]:
-        under_way: deque[tuple[Link, Future[Reply]]] = deque()
+        under_way: deque[tuple[QueuedLink, Future[Reply]]] = deque()
         try:
             while True:
                 while len(under_way) < MAX_UNDER_WAY and (link := self._next_link()):
@@ -95,7 +97,7 @@ class Crawl:
                 job.cancel()
         yield from _items(self._variants.release_all())
 
-    def _next_link(self) -> Link | None:
+    def _next_link(self) -> QueuedLink | None:
         """Pages that serve only for their links have a limit of their own."""
         while not self._is_full and (link := self._agenda.take()):
             if sorted_query(link.url) in self._read:  # A redirect has led there meanwhile.
@@ -183,7 +185,7 @@ class Crawl:
             )
         return leads_on
 
-    def _plan(self, link: Link, *, is_on_copy: bool) -> None:
+    def _plan(self, link: QueuedLink, *, is_on_copy: bool) -> None:
         url = link.url
         # Plain links on distinct pages cannot multiply, and each may be a dead one to report.
         # Nor can the first link to each path, whatever its query.
@@ -224,10 +226,10 @@ class Crawl:
                 f"the crawl left out {counted(elsewhere, 'page')} of the sitemap on other hosts"
             )
 
-    def _link(self, url: str, from_public: bool, found_on: str | None) -> Link:
+    def _link(self, url: str, from_public: bool, found_on: str | None) -> QueuedLink:
         request = Request(url, from_public=from_public, found_on=self._start)
         patterns = patterns_of(url, self._frontier.has_seen)
-        return Link(request, found_on, patterns, False, self._scope.admits(url))
+        return QueuedLink(request, found_on, patterns, False, self._scope.admits(url))
 
     def _own(self, urls: Iterable[str]) -> list[str]:
         return [self._marks.stripped(url) for url in urls if self._is_on_site(url)]

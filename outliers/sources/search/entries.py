@@ -30,7 +30,7 @@ _TYPE_OR_DATE = re.compile(
     r"[\w.+-]+/[\w.+-]+ ?;.*|(?:\w{3}, )?(?:\d+ \w{3} \d{4}|\d{4}-\d\d-\d\d) \d\d:[\d:. A-Z+-]+"
 )
 _HIGHLIGHT = re.compile(r"</?(?:b|i|em|strong|mark|span)(?: [^<>]{0,200})?>", re.IGNORECASE)
-_DEEPEST_FIELD = 4
+_MAX_FIELD_DEPTH = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ def field_names(given: Any) -> set[str]:
 class _Cells:
     """A result's texts by their folded names. A nested one is `outer.inner`."""
 
-    def __init__(self, fields: Mapping[str, Any], depth: int = _DEEPEST_FIELD) -> None:
+    def __init__(self, fields: Mapping[str, Any], depth: int = _MAX_FIELD_DEPTH) -> None:
         self.texts = dict(_texts(fields, "", depth))
 
     def first(self, named: str | None, usual: tuple[str, ...]) -> str:

@@ -12,7 +12,7 @@ from outliers.errors import OutliersError
 from outliers.sources.http.browser.chromium import launch
 from outliers.sources.http.browser.subrequests import Fetch, Subrequests
 from outliers.sources.http.browser.tab import Tab, TabUse, use_of
-from outliers.sources.http.browser.visit import Visit
+from outliers.sources.http.browser.visit import PageLoad
 from outliers.sources.http.messages import FetchSettings, Reply, Request
 from outliers.sources.http.scheduling import Scheduler
 from outliers.text.pages.problems import Problem
@@ -62,7 +62,7 @@ class Renderer:
         async with self._slots:
             for _ in range(2):  # The page that takes the browser down has bystanders.
                 browser = await self._running_browser()
-                visit = Visit(request, source, self._settings, self._subrequests)
+                visit = PageLoad(request, source, self._settings, self._subrequests)
                 with suppress(Error):
                     tab = await self._tab_for(browser, use_of(request, source), visit.url)
                     reply = await self._show(tab, visit, seconds)
@@ -70,7 +70,7 @@ class Renderer:
                         return reply
             return visit.failed(Problem("unreadable", "it crashed the browser"))
 
-    async def _show(self, tab: Tab, visit: Visit, seconds: float) -> Reply:
+    async def _show(self, tab: Tab, visit: PageLoad, seconds: float) -> Reply:
         try:
             return await tab.show(visit, seconds)
         finally:

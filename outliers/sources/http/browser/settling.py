@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from playwright.async_api import CDPSession, Error, Frame, Page
 
 from outliers.sources.http.browser.devtools import call
-from outliers.sources.http.browser.visit import Visit
+from outliers.sources.http.browser.visit import PageLoad
 from outliers.sources.http.messages import too_large
 from outliers.text.pages.problems import Problem
 
@@ -27,7 +27,7 @@ _FRAME_SECONDS = 4.0
 _MAX_FAILED_ROUNDS = 30
 
 
-class Snapshot(NamedTuple):
+class RenderedPage(NamedTuple):
     html: bytes
     location: str
 
@@ -42,7 +42,7 @@ class _State(NamedTuple):
 
 
 class Settling:
-    def __init__(self, page: Page, session: CDPSession, visit: Visit) -> None:
+    def __init__(self, page: Page, session: CDPSession, visit: PageLoad) -> None:
         self.awaited = "a script does not end"
         """What to blame if time runs out now."""
         self._page, self._session, self._visit = page, session, visit
@@ -50,14 +50,14 @@ class Settling:
         self._active = time.monotonic()
         self._mute: set[Frame] = set()
 
-    async def snapshot(self) -> Snapshot | Problem:
+    async def snapshot(self) -> RenderedPage | Problem:
         for _ in range(_MAX_FAILED_ROUNDS):
             with suppress(Error):  # A script took the tab to another page.
                 return await self._settled_snapshot()
             await asyncio.sleep(0.05)
         return await self._settled_snapshot()
 
-    async def _settled_snapshot(self) -> Snapshot | Problem:
+    async def _settled_snapshot(self) -> RenderedPage | Problem:
         visit = self._visit
         while True:
             with suppress(TimeoutError):
@@ -124,7 +124,7 @@ class Settling:
                 pass
         return None
 
-    async def _take(self, state: _State) -> Snapshot | Problem:
+    async def _take(self, state: _State) -> RenderedPage | Problem:
         visit, max_bytes = self._visit, self._visit.settings.max_bytes
         if (state.is_blank or state.is_loading) and (
             missing := visit.missing_part(is_blank=state.is_blank)
@@ -139,7 +139,7 @@ class Settling:
                 await owner.evaluate("(owner, html) => { owner.outliersContent = html }", html)
         html, location = await call(self._session, _SNAPSHOT, max_bytes)
         data = html.encode(errors="replace")
-        return too_large(max_bytes) if len(data) > max_bytes else Snapshot(data, location)
+        return too_large(max_bytes) if len(data) > max_bytes else RenderedPage(data, location)
 
     def _frames(self) -> list[Frame]:
         """Parents come first. Another site's frame was refused, and so has no address."""

@@ -18,7 +18,7 @@ from outliers.sources.http.browser.devtools import (
     cookie_to_browser,
 )
 from outliers.sources.http.browser.settling import Settling
-from outliers.sources.http.browser.visit import Visit
+from outliers.sources.http.browser.visit import PageLoad
 from outliers.sources.http.cookies import Cookie, Cookies
 from outliers.sources.http.messages import Reply, Request
 from outliers.text.pages.problems import Problem
@@ -61,7 +61,7 @@ class Tab:
     def __init__(self, page: Page, session: CDPSession, top_frame: str, use: TabUse) -> None:
         self.use = use
         self._page, self._session, self._top_frame = page, session, top_frame
-        self._visit: Visit | None = None
+        self._visit: PageLoad | None = None
         self._pages = 0
         self._is_sound = True
         self._used = time.monotonic()
@@ -112,7 +112,7 @@ class Tab:
             return True
         return False
 
-    async def show(self, visit: Visit, seconds: float) -> Reply:
+    async def show(self, visit: PageLoad, seconds: float) -> Reply:
         settling = Settling(self._page, self._session, visit)
         self._is_sound = False
         reading = asyncio.create_task(self._read(visit, settling))
@@ -139,7 +139,7 @@ class Tab:
         with suppress(Error, TimeoutError):
             await asyncio.wait_for(self._page.context.close(), _ANSWER_SECONDS)
 
-    async def _read(self, visit: Visit, settling: Settling) -> Reply:
+    async def _read(self, visit: PageLoad, settling: Settling) -> Reply:
         try:
             self._pages += 1
             others = await self._hand_over(visit.cookies, visit.url)

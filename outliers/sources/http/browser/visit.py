@@ -46,7 +46,7 @@ _HTML = "text/html; charset=utf-8"
 Decision = Response | Literal["refuse", "ignore"]
 
 
-class Visit:
+class PageLoad:
     def __init__(
         self, request: Request, source: Reply, settings: FetchSettings, subrequests: Subrequests
     ) -> None:
