@@ -3,9 +3,7 @@
 Usage: python scripts/benchmark_changes.py DATA_FOLDER
 """
 
-import gzip
 import html
-import json
 import random
 import re
 import sys
@@ -15,6 +13,8 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
+
+from ranking_data import read_jsonl
 
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
@@ -78,9 +78,10 @@ def planted(markup: str, kind: str, chance: random.Random) -> Iterator[str]:
 
 def measure_topics(folder: Path, tally: Counter[str]) -> None:
     """Replace each page with another, and the first half of its text with the second."""
-    with gzip.open(folder / "pages.jsonl.gz") as lines:
-        # The rule was chosen on every fourth page.
-        markups = [json.loads(line)["html"] for at, line in enumerate(lines) if at % 4]
+    # The rule was chosen on every fourth page.
+    markups = [
+        page["html"] for at, page in enumerate(read_jsonl(folder / "pages.jsonl.gz")) if at % 4
+    ]
     read = (snapshot(markup, datetime.now(UTC)) for markup in markups)
     pages = [page for page in read if not page.problem and len(page.text) > 300]
     random.Random(0).shuffle(pages)
@@ -102,18 +103,17 @@ def is_new_topic(old: Snapshot, new: Snapshot) -> bool:
 def main(folder: Path) -> None:
     tally: Counter[str] = Counter()
     latest = []
-    with gzip.open(folder / "histories.jsonl.gz") as lines:
-        for number, page in enumerate(map(json.loads, lines), 1):
-            name = page["url"] or f"page {number}"
-            last, memory = replay(page, name, tally)
-            latest.append((last, memory))
-            for kind in TARGETS:
-                for edited in planted(page["versions"][-1]["html"], kind, random.Random(number)):
-                    judgement = judge(last, snapshot(edited, last.time + timedelta(1)), memory)
-                    tally[f"planted {kind}s"] += 1
-                    tally[f"planted {kind}s caught"] += judgement.outcome == "changed"
-                    if judgement.outcome != "changed":
-                        print(f"missed a planted {kind}: {name}: {judgement.held[:1]}")
+    for number, page in enumerate(read_jsonl(folder / "histories.jsonl.gz"), 1):
+        name = page["url"] or f"page {number}"
+        last, memory = replay(page, name, tally)
+        latest.append((last, memory))
+        for kind in TARGETS:
+            for edited in planted(page["versions"][-1]["html"], kind, random.Random(number)):
+                judgement = judge(last, snapshot(edited, last.time + timedelta(1)), memory)
+                tally[f"planted {kind}s"] += 1
+                tally[f"planted {kind}s caught"] += judgement.outcome == "changed"
+                if judgement.outcome != "changed":
+                    print(f"missed a planted {kind}: {name}: {judgement.held[:1]}")
     for last, memory in latest:
         for other in (one for one, _ in latest if one is not last):
             tally["swapped pages"] += 1

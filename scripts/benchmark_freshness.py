@@ -4,14 +4,14 @@ Usage: python scripts/benchmark_freshness.py DATA_FOLDER [words] [scale]
 """
 
 import difflib
-import gzip
-import json
 import random
 import sys
 import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import fmean
+
+from ranking_data import read_jsonl
 
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
@@ -36,21 +36,18 @@ def mean_word_time(versions: list[dict]) -> float:
 
 def against_word_diff(folder: Path) -> None:
     print("Days after the first version: words' mean, effective, semantic, incremental, modified")
-    with gzip.open(folder / "histories.jsonl.gz") as lines:
-        for number, page in enumerate(map(json.loads, lines), 1):
-            versions, start = page["versions"], page["versions"][0]["time"]
-            pairs = [(datetime.fromtimestamp(one["time"], UTC), one["html"]) for one in versions]
-            past, semantic = history(pairs), history(pairs, metric="semantic")
-            dates = (
-                past.freshness,
-                semantic.freshness,
-                past.incremental_freshness,
-                past.last_modified,
-            )
-            times = [mean_word_time(versions), *(date.timestamp() for date in dates)]
-            print(
-                *(f"{(one - start) / DAY:8.2f}" for one in times), page["url"] or f"page {number}"
-            )
+    for number, page in enumerate(read_jsonl(folder / "histories.jsonl.gz"), 1):
+        versions, start = page["versions"], page["versions"][0]["time"]
+        pairs = [(datetime.fromtimestamp(one["time"], UTC), one["html"]) for one in versions]
+        past, semantic = history(pairs), history(pairs, metric="semantic")
+        dates = (
+            past.freshness,
+            semantic.freshness,
+            past.incremental_freshness,
+            past.last_modified,
+        )
+        times = [mean_word_time(versions), *(date.timestamp() for date in dates)]
+        print(*(f"{(one - start) / DAY:8.2f}" for one in times), page["url"] or f"page {number}")
 
 
 def edited_versions(count: int) -> list[tuple[datetime, str]]:

@@ -16,8 +16,8 @@ from statistics import mean
 import numpy as np
 import pycld2
 import wordfreq
-from benchmark_text import rows_of
 from fit_language import declarations, word_lists
+from ranking_data import read_jsonl
 
 from outliers.text.words.language import MODEL_FILE, UNKNOWN, detect_language
 
@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("udhr", type=Path)
     arguments = parser.parse_args()
     pools = [
-        (code, [row["text"] for row in rows_of(arguments.data / f"rank/pools/{name}.jsonl.gz")])
+        (code, [row["text"] for row in read_jsonl(arguments.data / f"rank/pools/{name}.jsonl.gz")])
         for name, code in POOLS.items()
     ]
     compare("English pools", [pool for pool in pools if pool[0] == "en"])

@@ -6,15 +6,15 @@ The planting reads the markup with patterns of its own, not with the code that i
 rules were written after reading the even-numbered pages; the odd ones are held out.
 """
 
-import gzip
 import html
-import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+
+from ranking_data import read_jsonl
 
 from outliers.text.content import Body
 from outliers.watching.changes.judging import judge
@@ -102,8 +102,7 @@ def measure(page: dict, name: str, part: str, tally: Counter[tuple[str, ...]]) -
 
 
 def main(folder: Path) -> None:
-    with gzip.open(folder / "pages.jsonl.gz") as lines:
-        products = [page for page in map(json.loads, lines) if page["kind"] == "product"]
+    products = [page for page in read_jsonl(folder / "pages.jsonl.gz") if page["kind"] == "product"]
     tally: Counter[tuple[str, ...]] = Counter()
     for number, page in enumerate(products):
         measure(page, f"page {number}", "held out" if number % 2 else "read", tally)

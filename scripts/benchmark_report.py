@@ -5,7 +5,6 @@ Usage: python scripts/benchmark_report.py DATA_FOLDER [DOCUMENTS]
 Each document is three sentences drawn from one class of the news pool: 99% sport, 1% the others.
 """
 
-import gzip
 import json
 import random
 import shutil
@@ -15,6 +14,7 @@ import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from ranking_data import read_jsonl
 
 from outliers.cli.rank import write_report
 from outliers.jobs.ranking import load_domain, rank_documents
@@ -35,9 +35,8 @@ ACTIONS = {
 def write_corpus(data: Path, size: int, path: Path) -> None:
     usual: list[str] = []
     other: list[str] = []
-    with gzip.open(data / "rank" / "pools" / "bbc.jsonl.gz", "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            (usual if row["label"] == "sport" else other).extend(row["text"].split(". "))
+    for row in read_jsonl(data / "rank" / "pools" / "bbc.jsonl.gz"):
+        (usual if row["label"] == "sport" else other).extend(row["text"].split(". "))
     chance = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         for number in range(size):

@@ -8,14 +8,14 @@ the even schedule. Gaps lie between 1/8 and 8 times the even one, and a last vis
 finds what is left.
 """
 
-import gzip
 import heapq
-import json
 import math
 import sys
 from bisect import bisect_right
 from collections import defaultdict
 from pathlib import Path
+
+from ranking_data import read_jsonl
 
 from outliers.watching.calendar import Calendar
 from outliers.watching.records import HOUR, WEEK, Intervals
@@ -97,8 +97,7 @@ def fitted(pages, rule, intervals, budget):
 
 
 def main(folder, *names):
-    with gzip.open(Path(folder) / "timelines.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
+    rows = read_jsonl(Path(folder) / "timelines.jsonl.gz")
     for name in names or EVEN_GAPS:
         pages = [row | {"changes": sorted(row["changes"])} for row in rows if row["set"] == name]
         gap = EVEN_GAPS[name]

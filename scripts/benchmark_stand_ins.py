@@ -14,7 +14,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from benchmark_text import rows_of
+from ranking_data import read_jsonl
 
 from outliers.text.content import Body
 from outliers.text.formats.reading import read_body
@@ -56,18 +56,18 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--docs", type=Path)
     arguments = parser.parse_args()
-    stand_ins = rows_of(arguments.data / "stand-ins.jsonl.gz")
+    stand_ins = read_jsonl(arguments.data / "stand-ins.jsonl.gz")
     show_halves("stand-ins", stand_ins)
     for label in sorted({row["label"] for row in stand_ins}):
         show_halves(f"  {label}", [row for row in stand_ins if row["label"] == label])
     for pool in sorted((arguments.data / "rank/pools").iterdir()):
-        name, rows = pool.name.partition(".")[0], rows_of(pool)
+        name, rows = pool.name.partition(".")[0], read_jsonl(pool)
         if name == "legal_pages":
             show_halves(name, rows)
         else:
             part = "tuned on" if name in TUNED_POOLS else "set aside"
             show_skips(f"{name}, {part}", map(body_of, rows))
-    show_skips("pages", map(body_of, rows_of(arguments.data / "pages.jsonl.gz")))
+    show_skips("pages", map(body_of, read_jsonl(arguments.data / "pages.jsonl.gz")))
     if arguments.docs:
         show_skips("documentation", map(Body, filter(Path.is_file, arguments.docs.rglob("*.html"))))
     show_model_written()

@@ -7,8 +7,6 @@ DATA_FOLDER holds pages.jsonl.gz and rank/pools. FOLDER holds documentation site
 """
 
 import argparse
-import gzip
-import json
 import random
 import re
 import time
@@ -17,17 +15,13 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from ranking_data import read_jsonl
 from selectolax.lexbor import LexborHTMLParser
 
 from outliers.text.content import Body, Extract
 from outliers.text.formats.reading import read_body
 
 TIMED_DOCS = 3500
-
-
-def rows_of(path: Path) -> list[dict[str, Any]]:
-    with gzip.open(path) as lines:
-        return [json.loads(line) for line in lines]
 
 
 def word_f1(found: str, wanted: str) -> float:
@@ -74,12 +68,12 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--docs", type=Path)
     arguments = parser.parse_args()
-    pages = rows_of(arguments.data / "pages.jsonl.gz")
+    pages = read_jsonl(arguments.data / "pages.jsonl.gz")
     docs = sorted(filter(Path.is_file, arguments.docs.rglob("*.html"))) if arguments.docs else []
     sample = random.Random(0).sample(docs, min(len(docs), TIMED_DOCS))
 
     show_speed([page["html"].encode() for page in pages] + [path.read_bytes() for path in sample])
-    show_text_speed([row["text"] for row in rows_of(arguments.data / "rank/pools/bbc.jsonl.gz")])
+    show_text_speed([row["text"] for row in read_jsonl(arguments.data / "rank/pools/bbc.jsonl.gz")])
     show_accuracy(pages, "main")
     show_accuracy(pages, "all")
 

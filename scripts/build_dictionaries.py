@@ -7,11 +7,11 @@ without it software-docs.txt is left as it is.
 """
 
 import argparse
-import gzip
-import json
 import random
 from collections.abc import Iterable
 from pathlib import Path
+
+from ranking_data import read_jsonl
 
 from outliers import Dictionary, Document
 from outliers.jobs.dictionary import contents_of
@@ -51,8 +51,11 @@ SITES = {
 
 
 def pool_texts(data: Path, pool: str, label: str) -> list[str]:
-    with gzip.open(data / "rank" / "pools" / f"{pool}.jsonl.gz") as lines:
-        return [row["text"] for row in map(json.loads, lines) if row["label"] == label]
+    return [
+        row["text"]
+        for row in read_jsonl(data / "rank" / "pools" / f"{pool}.jsonl.gz")
+        if row["label"] == label
+    ]
 
 
 def manual_texts(docs: Path) -> list[str]:

@@ -98,7 +98,7 @@ def watched(path):
 def pages(path):
     html = text_in(path)
     read_page(Document.from_html(html, id="a"), URL)
-    for link in links.links_in(html, URL):
+    for link in links.read_page(Reply(url=URL, final_url=URL, body=path.read_bytes())).targets:
         patterns_of(link, bool)
     compile_selector("$..price").values(parse_page(html))
     return claims_in_html(html), watched(path)

@@ -1,8 +1,6 @@
 """The cases on which `repair` is fitted and measured, in the form of `redesigns.jsonl.gz`."""
 
-import gzip
 import hashlib
-import json
 import random
 import unicodedata
 from collections.abc import Iterator
@@ -10,6 +8,7 @@ from pathlib import Path
 
 import repair_shops as shops
 from lxml import etree
+from ranking_data import read_jsonl
 
 from outliers.scrapers.repairing import derive_layout
 from outliers.scrapers.selectors import compile_selector, parse_page, value_of
@@ -17,8 +16,7 @@ from outliers.scrapers.selectors import compile_selector, parse_page, value_of
 
 def real_pairs(folder: Path, tuning: bool) -> list[dict]:
     """Return one half of the sites, split by a hash of their names."""
-    with gzip.open(folder / "redesigns.jsonl.gz", "rt", encoding="utf-8") as lines:
-        pairs = [json.loads(line) for line in lines]
+    pairs = read_jsonl(folder / "redesigns.jsonl.gz")
     return [
         pair
         for pair in pairs

@@ -1,7 +1,5 @@
 """The cases that verification is tuned and measured on, shared by its two scripts."""
 
-import gzip
-import json
 import random
 import string
 import zlib
@@ -9,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
+
+from ranking_data import read_jsonl
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,7 @@ class Case:
 
 def read_cases(folder: Path, tuning: bool) -> list[Case]:
     """A checksum of its name puts each site on one side."""
-    with gzip.open(folder / "verify.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
+    rows = read_jsonl(folder / "verify.jsonl.gz")
     return [
         Case(**row | {"good": tuple(row["good"]), "new": tuple(row["new"])})
         for row in rows

@@ -1,6 +1,6 @@
 """Make a recipe from values that a person copied off one of the pages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
@@ -9,14 +9,12 @@ from outliers.files import PathLike
 from outliers.jobs.scraped_site import ScrapedSite
 from outliers.phrases import listed
 from outliers.scrapers.page_json import JSON_LD
-from outliers.scrapers.repairing.json_fields.from_examples import respelled_in_json_ld
+from outliers.scrapers.repairing.json_fields.from_examples import Examples, respelled_in_json_ld
 from outliers.scrapers.repairing.parsing.similarity import key_of
 from outliers.scrapers.scraping.designs import texts_of
 from outliers.scrapers.scraping.recipe import Recipe, layouts_of, recipe_from, with_optional
 from outliers.scrapers.selectors import parse_page
 from outliers.text.pages.problems import Problem
-
-Examples = Mapping[str, Sequence[str]]
 
 _MAX_SAMPLED_PAGES = 200
 _MAX_COMPARED_PAGES = 20

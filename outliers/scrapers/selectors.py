@@ -169,11 +169,16 @@ def is_xpath(text: str) -> bool:
     return bool(_XPATH.search(_QUOTED.sub("_", text.strip())))
 
 
+def scopes_of(page: Element, each: str | None) -> list[Element]:
+    """Return where fields are looked for: in each record, or else in the whole page."""
+    return compile_selector(each).elements(page) if each else [page]
+
+
 def records_of(
     page: Element, fields: Mapping[str, str], each: str | None = None
 ) -> list[dict[str, list[str]]]:
     """Return the fields' values for the page or, with `each`, within each match that has any."""
-    scopes = compile_selector(each).elements(page) if each else [page]
+    scopes = scopes_of(page, each)
     selectors = {name: compile_selector(text) for name, text in fields.items()}
     records = [{name: one.values(scope) for name, one in selectors.items()} for scope in scopes]
     return [record for record in records if not each or any(record.values())]

@@ -35,9 +35,6 @@ class LinkedPage:
     images: list[str] = field(default_factory=list)
     """Their addresses as written, without a query, which in a counter differs at each load."""
 
-    def links(self, *, obey_nofollow: bool = True) -> list[str]:
-        return [url for url, nofollow in self.targets.items() if not (nofollow and obey_nofollow)]
-
 
 def read_page(reply: Reply, *, with_text: bool = False) -> LinkedPage:
     """Links lose their fragments, but for the routes of a rendered page, such as `#/guide`."""
@@ -46,10 +43,6 @@ def read_page(reply: Reply, *, with_text: bool = False) -> LinkedPage:
         if not reply.problem and (html := load_html(body)):
             return _read(html, reply.final_url, reply.headers, reply.rendered, with_text)
     return LinkedPage()
-
-
-def links_in(html: str, url: str, *, obey_nofollow: bool = True) -> list[str]:
-    return _read(html, url, Headers(), False, False).links(obey_nofollow=obey_nofollow)
 
 
 def _read(html: str, url: str, headers: Headers, routes: bool, with_text: bool) -> LinkedPage:

@@ -13,10 +13,10 @@ from outliers.sources.crawling import final_address, links_within, site_of
 from outliers.sources.crawling.patterns import MAX_COPIES_IN_A_ROW, MAX_PROBES, patterns_of
 from outliers.sources.http import Fetcher, FetchSettings, Request
 from outliers.sources.http.cookies import Cookie
-from outliers.sources.links import links_in
 from outliers.sources.loading import Documents
 from outliers.sources.settings import CrawlSettings, Scope, SourceSettings
 from tests.sources.http.servers import asked
+from tests.sources.test_crawling import links_in
 from tests.sources.test_sitemaps import sitemap
 
 FACETS = {"colour": ["red", "green", "blue"], "size": ["s", "m", "l"], "sort": ["up", "down"]}

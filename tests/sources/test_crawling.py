@@ -4,7 +4,8 @@ import pytest
 
 from outliers.errors import OutliersError
 from outliers.sources.crawling import without_tracking
-from outliers.sources.links import links_in
+from outliers.sources.http import Reply
+from outliers.sources.links import read_page
 from outliers.sources.loading import Documents, load
 from outliers.sources.settings import CrawlSettings, Scope, SourceSettings
 from tests.sources.samples import outcomes, write
@@ -101,6 +102,11 @@ def test_links_with_a_fresh_session_id_cost_one_fetch_a_page(serve):
 def test_a_crawl_needs_a_url():
     with pytest.raises(OutliersError, match="start page"):
         load(write("a.html", page()), crawl=True)
+
+
+def links_in(html, url):
+    targets = read_page(Reply(url=url, final_url=url, status=200, body=html.encode())).targets
+    return [link for link, nofollow in targets.items() if not nofollow]
 
 
 def test_links():

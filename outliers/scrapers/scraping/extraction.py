@@ -6,7 +6,13 @@ from typing import Literal, NamedTuple
 
 from outliers.scrapers.layouts import NOWHERE, Layout, Record, RecordSchema, items_of
 from outliers.scrapers.scraping.field_paths import FieldPath, FieldPaths, paths_on
-from outliers.scrapers.selectors import Element, absolute_link, base_url_of, compile_selector
+from outliers.scrapers.selectors import (
+    Element,
+    absolute_link,
+    base_url_of,
+    compile_selector,
+    scopes_of,
+)
 from outliers.scrapers.verifying import Profile
 from outliers.scrapers.verifying.model.plausibility import why_foreign
 from outliers.scrapers.verifying.profile import good_statistics
@@ -120,7 +126,7 @@ def _objects(page: Element, extraction: Extraction) -> dict[str, FieldFault]:
     layout, faults = extraction.layout, {}
     for name in (name for name, fault in extraction.faults.items() if fault.kind == "missing"):
         if name != RECORDS and (query := compile_selector(layout.fields[name]).json):
-            scopes = compile_selector(layout.each).elements(page) if layout.each else [page]
+            scopes = scopes_of(page, layout.each)
             found = (node.value for scope in scopes[:1] for node in query.records(scope)[:1])
             if key := next((key for one in found if isinstance(one, dict) for key in one), None):
                 reason = f"{name} is missing: its path ends at an object, with keys like {key!r}"

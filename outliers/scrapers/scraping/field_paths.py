@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 from outliers.scrapers.layouts import Layout, RecordSchema
 from outliers.scrapers.scraping.memory import GoodPage
-from outliers.scrapers.selectors import Element, compile_selector, owner_of, parse_page, value_of
+from outliers.scrapers.selectors import (
+    Element,
+    compile_selector,
+    owner_of,
+    parse_page,
+    scopes_of,
+    value_of,
+)
 
 _MAX_RECORDS, _MAX_ITEMS, _MAX_LEVELS = 10, 50, 8
 _NUMBERS = re.compile(r"\d+")
@@ -35,7 +42,7 @@ class FieldPaths:
 
 
 def paths_on(page: Element, layout: Layout, schema: RecordSchema) -> frozenset[FieldPath]:
-    scopes = compile_selector(layout.each).elements(page) if layout.each else [page]
+    scopes = scopes_of(page, layout.each)
     return frozenset(
         FieldPath(name, selector, intern(path))
         for name, selector in layout.fields.items()

@@ -9,7 +9,7 @@ from outliers.errors import OutliersError
 from outliers.scrapers.layouts import Layout
 from outliers.scrapers.repairing.parsing.names import words_in
 from outliers.scrapers.repairing.parsing.regions import STRUCK, SUPERSEDED
-from outliers.scrapers.selectors import Element, compile_selector, owner_of, value_of
+from outliers.scrapers.selectors import Element, compile_selector, owner_of, scopes_of, value_of
 
 _MAX_DEPTH = 3
 """How far above a value its mark may stand. Further up, `old` says nothing of the value."""
@@ -22,7 +22,7 @@ def past_former_values(name: str, layout: Layout, roots: Sequence[Element]) -> s
     text = layout.fields[name]
     if compile_selector(text).json:
         return text
-    scopes = [scope for root in roots for scope in _scopes(layout, root)]
+    scopes = [scope for root in roots for scope in scopes_of(root, layout.each)]
     found = [_matches(text, scope) for scope in scopes]
     wanted = [_current(matches) for matches in found]
     taken = [matches[0] for matches in found if matches[:1] != _current(matches)]
@@ -35,12 +35,8 @@ def past_former_values(name: str, layout: Layout, roots: Sequence[Element]) -> s
 
 
 def reads_former_values(name: str, layout: Layout, root: Element) -> bool:
-    firsts = (_matches(layout.fields[name], scope)[:1] for scope in _scopes(layout, root))
+    firsts = (_matches(layout.fields[name], scope)[:1] for scope in scopes_of(root, layout.each))
     return any(_marks(element) for first in firsts for element in first)
-
-
-def _scopes(layout: Layout, root: Element) -> list[Element]:
-    return compile_selector(layout.each).elements(root) if layout.each else [root]
 
 
 def _matches(selector: str, scope: Element) -> list[Element]:
