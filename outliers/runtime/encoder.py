@@ -18,6 +18,7 @@ from outliers.runtime.model_files import (
     POOLING,
     TOKENIZER,
     WEIGHTS,
+    choose_weights,
     extra,
     first_line,
     model_folder,
@@ -36,17 +37,19 @@ _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 @dataclass(frozen=True)
 class Encoder:
-    """Turns texts into unit vectors. It holds only a name, so it travels to other processes."""
+    """Turns texts into unit vectors. It holds only names, so it travels to other processes."""
 
     model: str
+    weights: str = WEIGHTS
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        runtime = _load(self.model)
+        runtime = _load(self.model, self.weights)
         texts = [text.encode(errors="replace").decode() for text in texts]
         keys = [hashlib.sha256(f"{runtime.identity}\0{text}".encode()).digest() for text in texts]
         vectors = cached_embeddings(keys)
         missing = [(key, text) for key, text in zip(keys, texts, strict=True) if key not in vectors]
         # One text to a thread needs no padding, and gives the same vector in any company.
+        # In a batch, a quantised model would round all texts on one scale.
         with ThreadPoolExecutor(usable_cores()) as pool:
             for start in range(0, len(missing), _TEXTS_BETWEEN_SAVES):
                 new_keys, new_texts = zip(
@@ -60,14 +63,16 @@ class Encoder:
 
 def load_encoder(model: str) -> Encoder:
     """Fail, or download, before any page is read."""
-    _load(model)
-    return Encoder(model)
+    for module in ("onnxruntime", "tokenizers"):
+        extra(module)
+    weights = choose_weights(model)
+    _load(model, weights)
+    return Encoder(model, weights)
 
 
 class _Runtime:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, weights: Path) -> None:
         tokenizers = extra("tokenizers")
-        weights = folder / WEIGHTS if (folder / WEIGHTS).is_file() else folder / "model.onnx"
         data = {name: (weights.parent / name).resolve() for name in data_names(weights)}
         self._session = _session(weights, data)
         self._output = embedding_output([port.name for port in self._session.get_outputs()])
@@ -128,12 +133,10 @@ def _pooling(config: Path) -> str:
 
 
 @cache
-def _load(model: str) -> _Runtime:
-    for module in ("onnxruntime", "tokenizers"):
-        extra(module)
-    folder = model_folder(model)
+def _load(model: str, weights: str) -> _Runtime:
+    folder = model_folder(model, weights)
     try:
-        runtime = _Runtime(folder)
+        runtime = _Runtime(folder, folder / weights)
         runtime.embed("a trial")
     except Exception as error:  # Neither library's errors share a narrower base.
         raise OutliersError(

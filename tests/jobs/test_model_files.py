@@ -88,6 +88,7 @@ def save(folder, files):
 
 def vector_of_cat(model=MODEL):
     encoder._load.cache_clear()
+    model_files._default_weights.cache_clear()
     return encoder.load_encoder(str(model))(["cat"])[0].tolist()
 
 
@@ -120,6 +121,42 @@ def test_the_files_that_a_graph_names_are_downloaded_once(publish, location):
     site.requests.clear()
     assert vector_of_cat() == TABLE[1].tolist()
     assert site.requests == []
+
+
+# It gives "cat" the other row, so that a test can tell which graph ran.
+QUANTISED_FILES = {
+    model_files.QUANTISED: graph_with("quantised_data"),
+    "onnx/quantised_data": TABLE[::-1].tobytes(),
+}
+
+
+@pytest.mark.parametrize(("default", "row"), [(MODEL, 0), ("another/model", 1)])
+def test_only_the_default_model_runs_quantised(publish, monkeypatch, default, row):
+    monkeypatch.setattr(model_files, "DEFAULT_MODEL", default)
+    site = publish(files_of() | QUANTISED_FILES)
+    assert vector_of_cat() == TABLE[row].tolist()
+    assert len({request.path for request in site.requests if request.path.endswith(".onnx")}) == 1
+
+
+def test_cached_full_weights_serve_until_the_quantised_can_be_had(publish, monkeypatch, caplog):
+    site = publish(files_of() | QUANTISED_FILES)
+    assert vector_of_cat() == TABLE[1].tolist()
+    monkeypatch.setattr(model_files, "DEFAULT_MODEL", MODEL)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert vector_of_cat() == TABLE[1].tolist()
+    assert "slower, cached weights" in caplog.text
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    assert vector_of_cat() == TABLE[0].tolist()
+    site.requests.clear()
+    assert vector_of_cat() == TABLE[0].tolist()
+    assert site.requests == []
+
+
+def test_a_folder_runs_quantised_only_if_it_has_nothing_else(tmp_path):
+    save(tmp_path, files_of() | QUANTISED_FILES)
+    assert vector_of_cat(tmp_path) == TABLE[1].tolist()
+    (tmp_path / model_files.WEIGHTS).unlink()
+    assert vector_of_cat(tmp_path) == TABLE[0].tolist()
 
 
 def test_a_download_that_stopped_after_the_graph_is_finished(publish):

@@ -11,7 +11,7 @@ from tests.topics import RECRUITERS, SAMPLE, documents_on, flagged_ids, ids_of
 pytest.importorskip("onnxruntime")
 hub = pytest.importorskip("huggingface_hub")
 needs_model = pytest.mark.skipif(
-    not hub.try_to_load_from_cache(DEFAULT_MODEL, "onnx/model.onnx"),
+    not hub.try_to_load_from_cache(DEFAULT_MODEL, model_files.QUANTISED),
     reason="the model is not downloaded",
 )
 COOKING, STRANGERS = documents_on("cooking", 20, length=40), documents_on("finance", 2, length=40)
@@ -25,6 +25,15 @@ def test_embeddings_know_meaning_and_are_cached(monkeypatch):
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3
     monkeypatch.delattr(encoder._Runtime, "embed")
     assert (encode(texts) == vectors).all()
+
+
+@needs_model
+def test_a_text_has_the_same_vector_in_any_company(monkeypatch):
+    monkeypatch.setattr(encoder, "cached_embeddings", lambda keys: {})
+    encode = encoder.load_encoder(DEFAULT_MODEL)
+    texts = [document.text for document in COOKING[:3] + STRANGERS] + ["cat", "dog"]
+    alone = [encode([text])[0].tolist() for text in texts]
+    assert encode(texts).tolist() == encode(texts[::-1])[::-1].tolist() == alone
 
 
 @needs_model
@@ -60,18 +69,22 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     ],
 )
 def test_a_model_is_pooled_as_its_folder_says(tmp_path, config, is_mean):
-    for name in ("onnx", "tokenizer.json"):
-        (tmp_path / name).symlink_to(model_files.model_folder(DEFAULT_MODEL) / name)
+    folder = model_files.model_folder(DEFAULT_MODEL, model_files.QUANTISED)
+    (tmp_path / "onnx").mkdir()
+    for name in (model_files.QUANTISED, "tokenizer.json"):
+        (tmp_path / name).symlink_to(folder / name)
     (tmp_path / "1_Pooling").mkdir()
     (tmp_path / model_files.POOLING).write_text(config)
-    usual, own = (encoder.Encoder(model)(["A cat"])[0] for model in (DEFAULT_MODEL, str(tmp_path)))
+    models = (DEFAULT_MODEL, str(tmp_path))
+    usual, own = (encoder.load_encoder(model)(["A cat"])[0] for model in models)
     assert (usual @ own > 0.999) == is_mean
 
 
 @needs_model
 def test_a_text_is_read_up_to_the_limit():
     def last_word_counts(words):
-        one, other = encoder.Encoder(DEFAULT_MODEL)(["cat " * words + end for end in ("a", "b")])
+        encode = encoder.load_encoder(DEFAULT_MODEL)
+        one, other = encode(["cat " * words + end for end in ("a", "b")])
         return (one != other).any()
 
     # Two tokens mark the start and the end.
