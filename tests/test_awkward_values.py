@@ -1,12 +1,18 @@
-"""Values that `scripts/fuzz.py` found to crash or stall a parser."""
+"""Values that once crashed, stalled or misled a parser."""
 
+import subprocess
+import sys
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from outliers.auditing.reading.styles import hiding_rules
+from outliers.sources.frames import frame_of
+from outliers.sources.group_labels import labels_of
 from outliers.sources.http.lifetimes import lifetime_of
 from outliers.sources.sitemaps import parse_sitemap
+from outliers.text.batches import Page
 from outliers.text.content import Body
 from outliers.watching.changes.reading import take_snapshot
 
@@ -44,3 +50,23 @@ def test_a_long_run_in_a_style_sheet(start):
     """Each would take hours if its cost grew with the square of its length."""
     rules = hiding_rules(start + "} .spam{left:var(--far)} :root{--far:-999em}")
     assert [rule.name for rule in rules] == ["spam"]
+
+
+def test_a_date_of_polars_that_python_cannot_hold():
+    import polars
+
+    frame = polars.DataFrame({"until": polars.Series([10**7]).cast(polars.Date)})
+    assert "29349" in frame_of(frame).column("until")[0]
+
+
+def test_a_label_with_its_accent_apart_is_the_same_group():
+    names = ["Café", "Café", "Cafe\u0301"]
+    pages = [Page("a", "", None, None, {"group": name}, "en") for name in names]
+    assert {label.name for label in labels_of(pages, "group")} == {"Café"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs timers and limits of Unix")
+def test_the_fuzzer_reads_its_own_samples(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    script = Path(__file__).parents[1] / "scripts" / "fuzz.py"
+    subprocess.run([sys.executable, script, "--seconds", "0"], check=True, capture_output=True)

@@ -100,9 +100,16 @@ def _pandas_series(data: Any) -> Frame:
     return _series(len(data), lambda rows: _pandas_cells(data.iloc[rows]), data.index)
 
 
+def _polars_cells(series: Any) -> list[Any]:
+    try:
+        return series.to_list()
+    except (ValueError, OverflowError):  # Python has no date past the year 9999.
+        return series.cast(str, strict=False).to_list()
+
+
 def _polars_frame(data: Any) -> Frame:
     def read(column: int, rows: slice) -> list[Any]:
-        return data.to_series(column)[rows].to_list()
+        return _polars_cells(data.to_series(column)[rows])
 
     return Frame(tuple(data.columns), len(data), read)
 
@@ -164,7 +171,7 @@ _ADAPTERS: dict[tuple[str, str], Callable[[Any], Frame]] = {
     ("pandas", "Series"): _pandas_series,
     ("polars", "DataFrame"): _polars_frame,
     ("polars", "LazyFrame"): lambda data: _polars_frame(data.collect()),
-    ("polars", "Series"): lambda data: _series(len(data), lambda rows: data[rows].to_list()),
+    ("polars", "Series"): lambda data: _series(len(data), lambda rows: _polars_cells(data[rows])),
     ("pyarrow", "Table"): _arrow_table,
     ("pyarrow", "RecordBatch"): _arrow_table,
     ("pyarrow", "Array"): _arrow_array,

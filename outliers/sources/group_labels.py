@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import takewhile
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from outliers.errors import OutliersError
@@ -57,9 +58,9 @@ def _label(cell: Any) -> Label:
 
 
 def _spelled_alike(labels: list[Label]) -> list[Label]:
-    """Labels that differ only in case or spacing are one, under their commonest spelling."""
+    """Labels that differ only in case, spacing or Unicode form take their commonest spelling."""
     uses = Counter(label.name for label in labels)
-    keys = {name: " ".join(name.casefold().split()) for name in uses}
+    keys = {name: " ".join(normalize("NFKC", name).casefold().split()) for name in uses}
     named = {label.name: label for label in labels}
     commonest = {keys[name]: named[name] for name in sorted(uses, key=lambda one: (uses[one], one))}
     return [commonest[keys[label.name]] for label in labels]

@@ -51,7 +51,8 @@ class Sitemap:
 
 
 def is_sitemap(head: bytes) -> bool:
-    return _ROOT.match(head[:_HEAD_BYTES].lstrip(_LEADING)) is not None or _is_feed(head)
+    start = LoadedBody(head[:_HEAD_BYTES], "feed").as_utf8()
+    return _ROOT.match(start.lstrip(_LEADING)) is not None or _is_feed(head)
 
 
 def _is_feed(head: bytes) -> bool:
@@ -114,13 +115,14 @@ def parse_sitemap(data: bytes, content_type: str = "") -> Sitemap:
     def refuse_entity(*declaration: object) -> None:
         raise ValueError("it declares entities")
 
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate("utf-8")
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.EntityDeclHandler = text.append, refuse_entity
+    data = LoadedBody(data, "feed").as_utf8()
     data = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data, _MAX_MENDED)
     try:
         parser.Parse(with_whole_characters(data).lstrip(_LEADING), True)
-    except (expat.ExpatError, ValueError, LookupError) as error:
+    except (expat.ExpatError, ValueError) as error:
         found.problem = Problem("unreadable", f"not a valid sitemap: {error}")
     return found
 

@@ -145,3 +145,11 @@ def test_each_way_in_which_a_feed_names_a_page(serve, feed):
     assert [(one.id, one.text) for one in load(site.url("/feed"))] == [
         (site.url("/blog/a"), "Pears.")
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "shift_jis"])
+def test_a_sitemap_that_is_not_in_utf_8(encoding):
+    xml = "<urlset><url><loc>https://a.test/日本?a&b</loc></url></urlset>"
+    data = f'<?xml version="1.0" encoding="{encoding}"?>{xml}'.encode(encoding)
+    assert is_sitemap(data)
+    assert parse_sitemap(data).pages == ["https://a.test/日本?a&b"]

@@ -60,6 +60,8 @@ def test_limits(monkeypatch):
         compile_path("$[*]").find([1, 2, 3, 4])
     with pytest.raises(OutliersError, match="too long"):
         compile_path("$[?match(@, '(a|aa)+')]").find(["a" * 200 + "b"])
+    with pytest.raises(OutliersError, match="too long"):  # No one value would use it up.
+        compile_path("$[?match(@, '(a|aa)+')]").find(["a" * 20 + "b"] * 10_000)
     with pytest.raises(OutliersError, match="too deeply"):
         compile_path("$..a").find(parse_json("[" * 200 + "]" * 200))
 

@@ -10,7 +10,7 @@ import pytest
 from outliers import history
 from outliers.cli.watch.options import time_from
 from outliers.errors import OutliersError
-from outliers.watching.changes import reading
+from outliers.watching.changes import snapshots
 from outliers.watching.records import moment
 from tests.watching.changes.pages import START, outcomes, page
 from tests.watching.driving import MONDAY, terms
@@ -39,7 +39,7 @@ def test_the_limits_of_add(watch, within, past):
 
 
 def test_the_most_lines_of_a_page():
-    most = reading.MAX_BLOCKS
+    most = snapshots.MAX_BLOCKS
     pages = (json.dumps([0] * count) for count in (most, most + 1))
     assert [history([(START, one)]).visits[0].outcome for one in pages] == ["first", "unreadable"]
 

@@ -176,7 +176,10 @@ def new_recipe(layout: Layout, lists: Collection[str], optional: Collection[str]
 
 def _toml(text: str, label: str) -> dict[str, Any]:
     if len(text) > MAX_RECIPE_LENGTH:
-        raise OutliersError(f"{label} is too long for a recipe; name the recipe before the pages")
+        raise OutliersError(
+            f"{label} is too long for a recipe, at over {MAX_RECIPE_LENGTH:,} characters; "
+            "name the recipe before the pages"
+        )
     try:
         return tomlkit.parse(text).unwrap()
     except (TOMLKitError, RecursionError) as error:

@@ -73,7 +73,8 @@ def _parsed(path: Path) -> list[Cookie]:
     with path.open("rb") as file:
         data = file.read(MAX_COOKIE_FILE_BYTES + 1)
     if len(data) > MAX_COOKIE_FILE_BYTES:
-        raise OutliersError(f"{path} is too large for a cookie file; export one site's cookies")
+        size = MAX_COOKIE_FILE_BYTES // 1_000_000
+        raise OutliersError(f"{path} is too large, at over {size} MB; export one site's cookies")
     text = data.decode(encoding_of(data), errors="replace").replace("\ufeff", "")
     cookies = []
     for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):

@@ -2,6 +2,8 @@
 
 import json
 import re
+import threading
+import time
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,6 +19,9 @@ from outliers.text.repeats import MAX_REPEATS, counted_repeats
 MAX_PATH_LENGTH = 2_000
 MAX_MATCHES = 500_000
 MAX_REGEX_SECONDS = 1.0
+"""For all that one path's patterns try in one reply, beyond what each value earns."""
+_SECONDS_A_VALUE, _SECONDS_A_CHARACTER = 2e-4, 1e-6
+_budget = threading.local()
 
 # What some servers put before their JSON, so that no other site can run it as a script.
 _GUARD = r"\)\]\}',?|while ?\(1\);|for ?\(;;\);|\{\} ?&&"
@@ -74,6 +79,7 @@ class JsonPath:
     def find(self, value: Any) -> list[JsonMatch]:
         """Return the matches in a parsed value, in order."""
         data = json.dumps(value) if isinstance(value, str) else value  # The library parses a str.
+        _budget.seconds = MAX_REGEX_SECONDS
         for reading in self._readings:
             try:
                 found = list(islice(reading.finditer(data), MAX_MATCHES + 1))
@@ -124,7 +130,11 @@ class _TimedPattern(Search):
             compiled = self.check_cache(pattern)
         except (ValueError, KeyError, OverflowError):  # As for any other that does not compile.
             return False
-        return bool(compiled and getattr(compiled, self._method)(value, timeout=MAX_REGEX_SECONDS))
+        earned = _SECONDS_A_VALUE + _SECONDS_A_CHARACTER * len(value)
+        allowed, start = max(_budget.seconds, 0) + earned, time.thread_time()
+        found = compiled and getattr(compiled, self._method)(value, timeout=allowed)
+        _budget.seconds = allowed - (time.thread_time() - start)
+        return bool(found)
 
 
 _ENVIRONMENT = jsonpath.JSONPathEnvironment(strict=True)

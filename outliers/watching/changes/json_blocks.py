@@ -8,7 +8,7 @@ from typing import Any
 
 from outliers.phrases import shortened
 from outliers.text.formats.json_paths import JsonMatch, compile_path
-from outliers.watching.changes.snapshots import Block
+from outliers.watching.changes.snapshots import Block, check_block_count
 
 JSON_TAGS = ("number", "value")
 
@@ -30,7 +30,9 @@ def json_blocks(root: Any, path: str | None = None) -> list[Block]:
         records = (next(numbers),) if len(matches) > 1 else ()
         is_followed = bool(path) and not isinstance(match.value, dict | list)
         name = names.around(root, match.location)
-        blocks += _leaves(match, name, records, numbers, is_followed)
+        for block in _leaves(match, name, records, numbers, is_followed):
+            blocks.append(block)
+            check_block_count(len(blocks))
     return blocks
 
 
@@ -70,6 +72,7 @@ def _leaves(
                 for key in sorted(value, reverse=True)
             )
         elif value and isinstance(value, list):
+            check_block_count(len(value))
             waiting += (
                 (one, path, (*records[:7], next(numbers)), _name_of(one) or name)
                 for one in reversed(value)

@@ -22,9 +22,7 @@ from outliers.watching.changes.html_blocks import DISABLED, HtmlBlock, html_bloc
 from outliers.watching.changes.json_blocks import json_blocks, remove_matches, selects_nothing_today
 from outliers.watching.changes.links import host_of
 from outliers.watching.changes.pagination import is_paged
-from outliers.watching.changes.snapshots import Block, Snapshot
-
-MAX_BLOCKS = 100_000
+from outliers.watching.changes.snapshots import Block, Snapshot, check_block_count
 
 _XML_START = re.compile(r"\s*<\?xml|\s*<(?!html)[\w:]+ [^>]{0,500}?xmlns", re.IGNORECASE)
 _MISSING = Problem.named("lost-selector")
@@ -50,13 +48,11 @@ def take_snapshot(
             body = Body(load_bytes(body.data), body.content_type, name)
         parts = (empty, body, selector, left_out)
         snapshot = _json_snapshot(*parts) or _text_snapshot(*parts)
+        check_block_count(len(snapshot.blocks))
     except ReadError as error:
         return replace(empty, problem=error.problem)
     except OutliersError as error:
         return replace(empty, problem=Problem("unreadable", str(error)))
-    if len(snapshot.blocks) > MAX_BLOCKS:
-        reason = f"more than {MAX_BLOCKS:,} lines; watch a part of it with a selector"
-        return replace(empty, problem=Problem("unreadable", reason))
     return replace(snapshot, paged=is_paged(body.name, snapshot.blocks))
 
 

@@ -5,11 +5,19 @@ from datetime import datetime
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
+from outliers.errors import OutliersError
 from outliers.text.pages.problems import Problem
 from outliers.watching.changes.offers import Offer
 
+MAX_BLOCKS = 100_000
+
 Zone = Literal["main", "side", "boilerplate", "advert"]
 """`side` is beside the main text but may still matter, like a buy box or the small print."""
+
+
+def check_block_count(count: int) -> None:
+    if count > MAX_BLOCKS:
+        raise OutliersError(f"more than {MAX_BLOCKS:,} lines; watch a part of it with a selector")
 
 
 class Block(NamedTuple):
