@@ -66,4 +66,4 @@ class Explainer:
 
 
 def _quoted(words: list[str]) -> str:
-    return listed([f"“{word}”" for word in words], _MAX_QUERY_WORDS)
+    return listed([f'"{word}"' for word in words], _MAX_QUERY_WORDS)

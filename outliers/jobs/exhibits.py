@@ -22,6 +22,8 @@ from outliers.text.words.passages import MarkedText, telling_passage
 from outliers.text.words.terms import count_terms
 
 _PAGES_AT_ONCE = 5000
+_SALES_GENRES = ("product", "service")
+_MIN_SALES_LEAD = -2.0  # Low, since a link that is left out costs little.
 
 
 def gather_exhibits(
@@ -57,14 +59,22 @@ def files_of(ids: Iterable[str], documents: Documents) -> dict[str, Path]:
     return files
 
 
-def spam_among(ids: set[str], collection: Collection) -> set[str]:
-    """Return the ids of the pages that read like a known trade of spam."""
-    rows = np.array([row for row, page in enumerate(collection.pages) if page.id in ids], dtype=int)
-    english, spam = Analyzer(), set[str]()
+def possible_spam(ids: set[str], on_the_web: set[str], collection: Collection) -> set[str]:
+    """Return the ids of the pages that cannot be cleared of being spam.
+
+    We know some trades of spam, and only in English. Pages of any other trade still sell
+    something, which is enough to distrust a live one.
+    """
+    pages = collection.pages
+    rows = np.array([row for row, page in enumerate(pages) if page.id in ids], dtype=int)
+    english, spam = Analyzer(), {pages[row].id for row in rows if pages[row].language != "en"}
     for start in range(0, len(rows), _PAGES_AT_ONCE):
         part, kinds = rows[start : start + _PAGES_AT_ONCE], bundled_kinds()
         terms = count_terms(collection.excerpt(part).tokens, english)
         _, subjects = sure_kinds(kinds, terms, text_vectors(terms, english))
         is_spam = (subjects != NO_KIND) & kinds.having("spam")[subjects]
-        spam.update(collection.pages[row].id for row in part[is_spam])
+        leads = kinds.genres.margins_of(terms)[:, np.isin(kinds.genres.keys, _SALES_GENRES)]
+        sells = leads.max(axis=1) > _MIN_SALES_LEAD
+        spam.update(pages[row].id for row in part[is_spam])
+        spam.update(on_the_web.intersection(pages[row].id for row in part[sells]))
     return spam

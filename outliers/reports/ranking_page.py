@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from outliers.files import PathLike
 from outliers.jobs.accepting.accepted import OFF_TOPIC
 from outliers.jobs.accepting.rankings import Reviewed, entries_to_offer
-from outliers.jobs.exhibits import files_of, gather_exhibits, spam_among
+from outliers.jobs.exhibits import files_of, gather_exhibits, possible_spam
 from outliers.jobs.ranking import Outcome
 from outliers.phrases import listed, shortened
 from outliers.ranking.findings import Finding, Ranking
 from outliers.reports.accepting import AcceptForm
 from outliers.reports.map.atlas import map_collection
 from outliers.reports.page_links import PageLinks, left_its_site
-from outliers.reports.pages import script_data, write_page
+from outliers.reports.pages import script_data, web_link, write_page
 from outliers.reports.ranking_charts import map_chart, score_chart
 from outliers.reports.ranking_table import short_text, table_data
 from outliers.reports.terminal import plain
@@ -122,7 +122,8 @@ def _links(outcome: Outcome, reviewed: Reviewed, documents: Documents, path: Pat
     files = files_of(ids, documents)
     every_link = PageLinks(path, files)
     suspects = [f for f in ranking if (f.outlier or f.id in passed) and every_link.of(f)]
-    unsafe = spam_among({finding.id for finding in suspects}, outcome.collection)
+    on_the_web = {each.id for each in suspects if web_link(every_link.of(each))}
+    unsafe = possible_spam({each.id for each in suspects}, on_the_web, outcome.collection)
     return PageLinks(path, files, unsafe | {each.id for each in suspects if left_its_site(each)})
 
 

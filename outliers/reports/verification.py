@@ -92,7 +92,6 @@ def write_verdict_page(path: PathLike, verdict: Verdict, new: str, good: str) ->
         verdict=verdict,
         fields=fields,
         odd_rows={name: _rows_of(verdict, name) for name, _ in fields},
-        opening=_OPENINGS[verdict.status],
         new=new,
         good=good,
         percent=percent,

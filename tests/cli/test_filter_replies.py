@@ -41,7 +41,7 @@ def solr(query, **header):
 def test_solrs_syntax_is_no_part_of_the_query_and_highlights_are_text(cli):
     reply = solr("{!edismax qf=body}title:guitar^2 AND year:[1960 TO *]", partialResults=True)
     done = cli("filter", "-", stdin=json.dumps(reply))
-    assert [doc["reason"] for doc in done.json["response"]["docs"]] == ["has “guitar”"]
+    assert [doc["reason"] for doc in done.json["response"]["docs"]] == ['has "guitar"']
     assert "may be incomplete" in done.err
     assert "give a query" in cli("filter", "-", stdin=json.dumps(solr("*:*"))).err
 

@@ -38,6 +38,11 @@ def test_rows_of_fields_do_not_hide_a_fault_of_the_whole_run(cli):
     assert (done.code, done.err) == (1, "Broken: only 3 records, where a good run has 60.\n")
 
 
+def test_the_report_leads_with_the_verdict(cli):
+    cli("verify", "broken.jsonl", "--against", "good.jsonl", "--report", "r.html")
+    assert "<h1>broken.jsonl is broken</h1>" in Path("r.html").read_text(encoding="utf-8")
+
+
 def test_rules_that_lack_their_heading_are_told_where_they_go(cli):
     Path("rules.toml").write_text("[price]\nmin = 1")
     assert "[fields.price]" in cli("verify", "ok.jsonl", "--rules", "rules.toml").err

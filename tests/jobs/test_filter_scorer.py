@@ -38,7 +38,7 @@ def test_a_sure_scorer_overrules_the_words(good, bad):
     scores = [good, bad, good, bad, bad, bad, bad]
     hits = filter_results(TEXTS, query=QUESTION, scorer=giving(scores))
     assert [hit.index for hit in hits if hit.keep] == [0, 2]
-    assert hits[0].reason.startswith(f"scored {float(good):g}; lacks “")
+    assert hits[0].reason.startswith(f'scored {float(good):g}; lacks "')
     assert kept(TEXTS, query="big cats", scorer=giving(scores)) == {0, 2}
 
 

@@ -28,8 +28,8 @@ def test_reasons_use_the_words_as_they_were_written():
     reasons = {
         hit.index: hit.reason for hit in filter_results(RESULTS, query="Jaguars rainforests")
     }
-    assert reasons[0].startswith("has “Jaguars” but lacks “rainforests”; speaks of “")
-    assert "“rainforests”" in reasons[3]
+    assert reasons[0].startswith('has "Jaguars" but lacks "rainforests"; speaks of "')
+    assert '"rainforests"' in reasons[3]
 
 
 def test_all_none_or_one_of_a_few_passages_may_be_relevant():
@@ -255,13 +255,13 @@ def test_a_name_keeps_its_signs(query, index):
     texts = ["Templates in C++17.", "Generics in C#.", "F# has records.", "Oranges hold vitamin C."]
     hits = filter_results(texts, query=query)
     assert [hit.index for hit in hits if hit.keep] == [index]
-    assert hits[0].reason == f"has “{query}”"
+    assert hits[0].reason == f'has "{query}"'
 
 
 def test_a_commands_option_is_asked_for_and_an_excluded_word_is_not():
     texts = ["rm removes a file.", "rm -rf deletes a folder.", "ls lists a folder."]
     best = filter_results(texts, query="rm -rf")[0]
-    assert best.index == 1 and "“rf”" in best.reason
+    assert best.index == 1 and '"rf"' in best.reason
     assert filter_results(texts, query="rm -folder") == filter_results(texts, query="rm")
 
 

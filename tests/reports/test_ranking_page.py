@@ -212,16 +212,29 @@ def test_each_row_leads_to_its_card_or_its_file(visit, listed):
 
 def test_spam_is_neither_linked_nor_loaded(visit, serve):
     spam = (PAGES.with_name("bakery") / "blog" / "best-online-casinos.html").read_text("utf-8")
-    strangers = [f"<p>{page.text}</p>" for page in documents_on("astronomy", 2)]
-    elsewhere = serve({"/": strangers[0]})
+    elsewhere = serve({"/": f"<p>{documents_on('astronomy', 1)[0].text}</p>"})
     pages = {f"/{page.id}": f"<p>{page.text}</p>" for page in documents_on("cooking", 20)}
     pages["/moved"] = (302, {"Location": elsewhere.url()}, "")
     pages["/door"] = f'<meta http-equiv="refresh" content="0; url={elsewhere.url()}">'
-    site = serve(pages | {"/casino": spam, "/odd": strangers[1]})
-    documents, options = Documents(map(site.url, site.pages)), RankOptions(top=3)
+    pages["/locks"] = (
+        "<p>Cheap emergency locksmith near you. Call now for 24 hour lockout service. Our licensed"
+        " locksmiths arrive in 15 minutes. Get a free quote on locks, car keys and safes."
+    )
+    pages["/kredit"] = (
+        "<p>Kredit ohne Schufa: Sie bekommen das Geld noch heute auf Ihr Konto. Stellen Sie jetzt"
+        " den Antrag, und sichern Sie sich die besten Zinsen, auch wenn die Bank nein gesagt hat."
+    )
+    pages["/odd"] = (
+        "<p>Neptune is the eighth planet from the Sun. It was discovered in 1846 by the astronomer"
+        " Johann Galle, and is named after the Roman god of the sea. Its largest moon is Triton."
+    )
+    site = serve(pages | {"/casino": spam})
+    documents, options = Documents(map(site.url, site.pages)), RankOptions(top=5)
     outcome = rank_documents(documents, load_domain(None, None, options), options)
     write_report(outcome, documents, "report.html")
     tab = visit("report.html")
     links = set(tab.locator("a[href^=http]").evaluate_all("all => all.map(link => link.href)"))
-    assert links == {site.url(p) for p in site.pages if p not in ("/casino", "/moved", "/door")}
+    unsafe = "/casino", "/locks", "/kredit", "/moved", "/door"
+    assert links == {site.url(path) for path in site.pages if path not in unsafe}
+    assert tab.inner_text("main").count("Not linked") == 3
     assert f"Redirects to another site: {elsewhere.url()}" in tab.inner_text("main")

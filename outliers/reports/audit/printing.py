@@ -92,4 +92,4 @@ def _pages(row: Sequence[AuditFinding]) -> str:
 def _note(row: Sequence[AuditFinding]) -> list[str]:
     first = row[0]
     is_quoted = first.level == "problem" and first.kind != "dead-link" and first.excerpt
-    return [first.reason, *[f"“{shortened(first.excerpt, _EXCERPT_WIDTH)}”"] * bool(is_quoted)]
+    return [first.reason, *[f'"{shortened(first.excerpt, _EXCERPT_WIDTH)}"'] * bool(is_quoted)]

@@ -25,9 +25,10 @@ def write_statistics_page(analysis: SiteStatistics, path: PathLike) -> None:
     names = [day.weekday[:3] for day in analysis.weekdays]
     lifespans = [100 * row.share for row in analysis.lifespans]
     hours = [f"{hour:02}" if hour % 4 == 0 else "" for hour in range(24)]
+    has_turnover = any(day.new or day.gone for day in days)  # Else its charts would be blank.
     plots = {
-        "days": _new_and_gone("Day", days, dates),
-        "weekdays": _new_and_gone("Weekday", analysis.weekdays, names),
+        "days": has_turnover and _new_and_gone("Day", days, dates),
+        "weekdays": has_turnover and _new_and_gone("Weekday", analysis.weekdays, names),
         "hours": _bars("Hour (UTC)", "Changes", hours, analysis.changes_by_hour),
         "intervals": _intervals(analysis),
         "first_changes": _first_changes(analysis.first_changes),
