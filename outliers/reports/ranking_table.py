@@ -74,8 +74,8 @@ def table_data(
     }
 
 
-def short_text(text: str) -> str:
-    return plain(shortened(text, _MAX_TITLE_LENGTH))
+def short_text(text: str, width: int = _MAX_TITLE_LENGTH) -> str:
+    return plain(shortened(text, width))
 
 
 def _shared_folder(names: Iterable[str | None]) -> str:
