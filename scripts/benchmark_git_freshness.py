@@ -12,14 +12,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from statistics import fmean, median
 
 from git_histories import Commit, Manual, changelog, write_repository
-
-from outliers.sources.git_history import ENDINGS
 
 DAY = 86_400
 SEEDS = 3
@@ -74,20 +72,6 @@ def against_blame(first_seed: int = 1000) -> None:
         print("  blame and truth:", agreement(blame - true for _, blame, true in rows))
 
 
-def with_a_word_a_line(folder: Path) -> Iterator[Commit]:
-    """Yield the folder's history so rewritten that blame can tell words apart."""
-    log = git(folder, "log", "--reverse", "--first-parent", "--format=%H %at", "--", ".")
-    for id, time in map(str.split, log.splitlines()):
-        files: dict[str, str | None] = {}
-        for line in git(folder, "diff-tree", "-r", "--root", id, "--", ".").splitlines()[1:]:
-            details, name = line.split("\t")
-            *_, blob, status = details.split()
-            if name.endswith(ENDINGS):
-                text = "" if status == "D" else git(folder, "cat-file", "blob", blob)
-                files[name] = "".join(f"{word}\n" for word in text.split() if word.strip("|#-"))
-        yield Commit(int(time), files)
-
-
 def git(folder: Path, *arguments: str) -> str:
     return subprocess.check_output(["git", *arguments], cwd=folder, text=True).strip()
 
@@ -96,16 +80,12 @@ def on_real_history(folder: Path, days: float | None = None) -> None:
     root = Path(git(folder, "rev-parse", "--show-toplevel"))
     times = list(map(int, git(folder, "log", "--format=%at", "--", ".").split()))
     stretch = days * DAY / (max(times) - min(times)) if days else 1
-    by_line, by_word = [], []
-    print("Days after blame's date; and after it with a word a line")
-    with tempfile.TemporaryDirectory() as words:
-        write_repository(Path(words), with_a_word_a_line(folder))
-        for name, ours in effective_times(folder).items():
-            by_line.append((ours - blame_time(root, name)) * stretch)
-            by_word.append((ours - blame_time(Path(words), name)) * stretch)
-            print(f"{by_line[-1] / DAY:8.2f} {by_word[-1] / DAY:8.2f}  {name}")
-    print("ours and blame:", agreement(by_line))
-    print("ours and blame of words:", agreement(by_word))
+    gaps = []
+    print("Days after blame's date")
+    for name, ours in effective_times(folder).items():
+        gaps.append((ours - blame_time(root, name)) * stretch)
+        print(f"{gaps[-1] / DAY:8.2f}  {name}")
+    print("ours and blame:", agreement(gaps))
 
 
 def cost(label: str, commits: Iterable[Commit]) -> None:

@@ -1,6 +1,7 @@
 """Read a page's source: Markdown with its markup, and the links that a page holds."""
 
 from datetime import datetime
+from html import unescape
 from typing import NamedTuple
 from urllib.parse import urldefrag, urljoin
 
@@ -66,6 +67,12 @@ def source_of(body: Body) -> Source | None:
         return None
     is_readable = loaded.format in ("markdown", "text") and 0 < len(loaded.data) <= MAX_MARKDOWN
     return Source(loaded.format, loaded.as_text()) if is_readable else None
+
+
+def typed_text(body: Body) -> str:
+    """Return a file as its author sees it, markup and all."""
+    source = source_of(body)
+    return source.text if source else unescape(load_html(body) or "")
 
 
 def _markdown_of(body: Body) -> str | None:

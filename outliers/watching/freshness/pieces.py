@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from outliers.text.blocks import split_blocks
@@ -45,6 +45,8 @@ class Line(NamedTuple):
     words: str
     """Joined by plain spaces."""
     block: Block
+    runs_on: bool = False
+    """In plain text, whether it is of one paragraph with the line before."""
 
 
 Pieces = Mapping[str, tuple[Line, ...]]
@@ -64,25 +66,31 @@ class PieceReader:
             return self._lines(authored_snapshot(body, _NO_TIME, self.selector).blocks), {}
         # Only pieces of Markdown end in a line break, so a renamed file does not confuse the two.
         is_markdown = source.format == "markdown"
-        pieces = markdown_pieces(source.text) if is_markdown else source.text.splitlines()
-        parse = markdown_blocks if is_markdown else _plain_blocks
-        parsed = {
-            piece: known[piece] if piece in known else self._lines(parse(piece)) for piece in pieces
-        }
+        pieces = markdown_pieces(source.text) if is_markdown else _plain_pieces(source.text)
+        parse = self._markdown_lines if is_markdown else self._plain_lines
+        parsed = {piece: known[piece] if piece in known else parse(piece) for piece in pieces}
         return tuple(chain.from_iterable(map(parsed.__getitem__, pieces))), parsed
 
-    def _lines(self, blocks: Iterable[Block]) -> tuple[Line, ...]:
+    def _markdown_lines(self, piece: str) -> tuple[Line, ...]:
+        return self._lines(markdown_blocks(piece))
+
+    def _plain_lines(self, piece: str) -> tuple[Line, ...]:
+        return self._lines(map(Block, split_blocks(piece)), not piece.startswith("\n"))
+
+    def _lines(self, blocks: Iterable[Block], runs_on: bool = False) -> tuple[Line, ...]:
         main = [block for block in blocks if block.zone == "main"]
         left = self.ignore.apply({block.text for block in main})[0] if self.ignore else {}
         return tuple(
-            Line(spaced_words(text), Block(text, tag=block.tag, links=block.links))
+            Line(spaced_words(text), Block(text, tag=block.tag, links=block.links), runs_on)
             for block in main
             if (text := left.get(block.text, block.text))
         )
 
 
-def _plain_blocks(line: str) -> Iterable[Block]:
-    return map(Block, split_blocks(line))
+def _plain_pieces(text: str) -> list[str]:
+    """Return the lines, with a line break before each that opens a paragraph."""
+    pairs = pairwise(["", *map(str.strip, text.splitlines())])
+    return [line if before else f"\n{line}" for before, line in pairs if line]
 
 
 def markdown_pieces(text: str) -> list[str]:

@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
+from functools import cache, partial
 from itertools import chain
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from outliers.sources.git_history import Change, Commit
 from outliers.text.content import Body
+from outliers.watching.freshness.authored import typed_text
 from outliers.watching.freshness.pieces import PieceReader, Pieces
+from outliers.watching.freshness.renewal import ChangedLines, rewordings
 from outliers.watching.freshness.syntactic import NodeCounts
 from outliers.watching.freshness.word_origins import (
     Draft,
@@ -132,6 +136,7 @@ class Tracer:
                 restored = [self._deleted.pop(name)] if not bases and name in self._deleted else []
                 edits.append(self._edit(name, blob, [*bases.values(), *restored]))
         self._find_origins(commit, edits, deletions)
+        self._renew([edit for edit in edits if len(edit.bases) == 1])
         return files | {edit.name: self._finished(commit, edit) for edit in edits}
 
     def _bases(self, name: str, blob: str, commit: Commit, parents: list[_Tree]) -> _Tree:
@@ -168,6 +173,18 @@ class Tracer:
             own = {self._revisions[base.revision].page for base in edit.bases}
             if copied := [self._last_text[page] for page in sources if page not in own]:
                 edit.draft.take_phrases(Phrases([(one, range(len(one.lines))) for one in copied]))
+
+    def _renew(self, edits: list[_Edit]) -> None:
+        reworded = rewordings(one for edit in edits for one in edit.draft.replacements())
+        for edit in edits if reworded else ():
+            base = self._revisions[edit.bases[0].revision]
+            # In another format, the markup is replaced and nothing is reworded.
+            if PurePosixPath(base.name).suffix == PurePosixPath(edit.name).suffix:
+                edit.draft.renew(reworded, cache(partial(self._changed_lines, base.blob, edit)))
+
+    def _changed_lines(self, old_blob: str, edit: _Edit) -> ChangedLines:
+        bodies = (Body(self._content(blob), "", edit.name) for blob in (old_blob, edit.blob))
+        return ChangedLines(*map(typed_text, bodies))
 
     def _finished(self, commit: Commit, edit: _Edit) -> _File:
         number, draft = len(self._revisions), edit.draft

@@ -5,8 +5,9 @@ any file of the commit, in lines that stood anywhere before, in the text that th
 in phrases that left any file or stand in a page that was copied.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain, compress, count, groupby, pairwise
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 from outliers.watching.changes.alignment import hunks, matching_runs
 from outliers.watching.freshness.pieces import Line
+from outliers.watching.freshness.renewal import ChangedLines, Replacement
 from outliers.watching.freshness.syntactic import PHRASE, NodeCounts, paired_parts, sum_counts
 
 NEW = -1
@@ -77,8 +79,8 @@ class _Hunk:
     new: list[int]
     origins: list[int] = field(default_factory=list)
     """Of all the words of the new lines."""
-    gaps: list[tuple[int, slice]] = field(default_factory=list)
-    """Where the two sides differ: how many words went, and which came."""
+    gaps: list[tuple[list[str], slice]] = field(default_factory=list)
+    """Where the two sides differ: the words that went, and where those that came are."""
 
 
 class Draft:
@@ -154,6 +156,29 @@ class Draft:
             for at, span in self._spans(hunk):
                 hunk.origins[span] = _preferring(theirs[at], hunk.origins[span])
 
+    def replacements(self) -> Iterator[Replacement]:
+        return (replacement for hunk in self._hunks for replacement, _ in self._typed(hunk))
+
+    def renew(
+        self, rewordings: Container[Replacement], changed: Callable[[], ChangedLines]
+    ) -> None:
+        """Make the changed lines of each reworded paragraph new. Text that moved keeps its age."""
+        for hunk in self._hunks:
+            edits = [span for replacement, span in self._typed(hunk) if replacement in rewordings]
+            if not edits:
+                continue
+            words, bounds = _words(self.lines, hunk.new), self._paragraph_bounds(hunk)
+            came = {at for _, span in hunk.gaps for at in range(span.start, span.stop)}
+            # Words that were removed between two paragraphs touch neither.
+            touched = (
+                range(bisect_right(bounds, edit.start), bisect_left(bounds, edit.stop) + 1)
+                for edit in edits
+            )
+            for start, stop in {(bounds[end - 1], bounds[end]) for ends in touched for end in ends}:
+                if stayed := set(range(start, stop)) - came:
+                    for at in stayed & {start + at for at in changed().places(words[start:stop])}:
+                        hunk.origins[at] = NEW
+
     def text(self, origin: int) -> TracedText:
         """Return the result, with `origin` for each word that was found nowhere."""
         added = dict(self.moved)
@@ -178,14 +203,26 @@ class Draft:
             for replaced, span in hunk.gaps:
                 written = hunk.origins[span].count(NEW)
                 moves = sum(is_old for is_old, _ in groupby(o != NEW for o in hunk.origins[span]))
-                changed = min(written, replaced)
-                counts.append(NodeCounts(written - changed, changed, 0, replaced > written, moves))
+                changed, is_cut = min(written, len(replaced)), len(replaced) > written
+                counts.append(NodeCounts(written - changed, changed, 0, is_cut, moves))
         return sum_counts(counts)
 
     def _new_markup(self) -> int:
         before, after = (Counter(middle) for middle in self._middles)
         pasted = Counter(self.lines[at] for at in self.moved)
         return (_markup(after - before - pasted) - _markup(before - after)).total()
+
+    def _typed(self, hunk: _Hunk) -> Iterator[tuple[Replacement, slice]]:
+        """Yield the gaps that no text from elsewhere fills, if any words were left around them."""
+        if hunk.gaps and sum(span.stop - span.start for _, span in hunk.gaps) < len(hunk.origins):
+            words = _words(self.lines, hunk.new)
+            for went, span in hunk.gaps:
+                if all(origin == NEW for origin in hunk.origins[span]):
+                    yield (" ".join(went), " ".join(words[span])), span
+
+    def _paragraph_bounds(self, hunk: _Hunk) -> list[int]:
+        starts = [span.start for at, span in self._spans(hunk) if not self.lines[at].runs_on]
+        return sorted({0, *starts, len(hunk.origins)})
 
     def _spans(self, hunk: _Hunk) -> Iterator[tuple[int, slice]]:
         """Yield each new line, and where its words are among the hunk's."""
@@ -263,7 +300,7 @@ def _carry_over(hunk: _Hunk, old: list[str], origins: list[int], new: list[str])
         if old_start > old_at or new_start > new_at:
             first = len(hunk.origins)
             hunk.origins += [NEW] * (new_start - new_at)
-            hunk.gaps.append((old_start - old_at, slice(first, len(hunk.origins))))
+            hunk.gaps.append((middles[0][old_at:old_start], slice(first, len(hunk.origins))))
         hunk.origins += origins[start + old_start : start + old_start + size]
         old_at, new_at = old_start + size, new_start + size
 

@@ -12,7 +12,8 @@ import pytest
 from tests.sources.repositories import commit, git, save
 from tests.watching.freshness.texts import day, html, paragraphs, with_typo
 
-HISTORIES = runpy.run_path(str(Path(__file__).parents[3] / "scripts/git_histories.py"))
+SCRIPTS = Path(__file__).parents[3] / "scripts"
+HISTORIES = runpy.run_path(str(SCRIPTS / "git_histories.py"))
 CHANCE = random.Random(0)
 OLD, OTHER, NEW = paragraphs(CHANCE, 12), paragraphs(CHANCE, 12), paragraphs(CHANCE, 12)
 
@@ -142,7 +143,7 @@ def test_a_merge_that_brings_the_first_text_is_read(dated):
     assert days(dated()) == {"a.md": 7}
 
 
-@pytest.mark.parametrize("style", [(1, ".md", 0), (2, ".rst", 72), (3, ".html", 0)])
+@pytest.mark.parametrize("style", [(1, ".md", 0, 0), (2, ".rst", 72, 0), (3, ".html", 0, 0)])
 def test_generated_histories_give_the_time_at_which_the_words_were_written(dated, style):
     manual = HISTORIES["Manual"](*style)
     HISTORIES["write_repository"](Path.cwd(), manual.commits(120))
@@ -156,6 +157,60 @@ def test_generated_histories_give_the_time_at_which_the_words_were_written(dated
             for part in page["contributions"]
         )
         assert credited == pytest.approx(0, abs=86_400)
+
+
+@pytest.mark.parametrize("style", [(4, ".md", 72), (5, ".rst", 72), (6, ".html", 0)])
+def test_histories_with_edits_of_one_word_agree_with_blame(dated, style, monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    blame_time = runpy.run_path(str(SCRIPTS / "benchmark_git_freshness.py"))["blame_time"]
+    HISTORIES["write_repository"](Path.cwd(), HISTORIES["Manual"](*style, 0.5).commits(50))
+    gaps = [
+        datetime.fromisoformat(page["effective"]).timestamp() - blame_time(Path(), page["id"])
+        for page in dated()["pages"]
+    ]
+    # A short random word may be one letter from the next, and then it is taken for a typo.
+    assert sum(abs(gap) <= 30 * 86_400 for gap in gaps) >= 0.8 * len(gaps)
+
+
+# Ten words a line, and the first four lines are one paragraph.
+LINES = [" ".join(text.split()[:10]) for text in OLD[:9]]
+FIRST_LINE = "Acme waits 30 seconds, and then it will receive data."
+PAGE = "\n".join([FIRST_LINE, *LINES[:3], "", *LINES[3:], ""])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "renewed"),
+    [
+        ("30", "60", 10),
+        ("waits", "sleeps", 10),
+        ("then it will", "then will", 9),
+        ("receive", "recieve", 1),
+        ("seconds,", "Seconds;", 1),
+        ("\n" + LINES[4], " " + LINES[4], 0),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.html"])
+def test_a_rewording_renews_its_line_and_a_correction_does_not(dated, name, old, new, renewed):
+    for number, text in enumerate([PAGE, PAGE.replace(old, new, 1)]):
+        source = html(text.split("\n\n")) if name == "a.html" else text
+        commit(name, [source], number=100 * number)
+    assert days(dated()) == {name: renewed}
+
+
+@pytest.mark.parametrize(("pages", "renewed"), [(2, 10), (3, 1)])
+def test_a_search_and_replace_renews_only_its_own_words(dated, pages, renewed):
+    for number, name in enumerate(["Acme", "Zenith"]):
+        for page, form in enumerate(["{}", "{}.run()", "py{}"][:pages]):
+            save(f"{page}.md", PAGE.replace("Acme", form.format(name)))
+        commit("index.md", NEW, number=100 * number)
+    assert days(dated())["0.md"] == renewed
+
+
+def test_new_line_breaks_count_only_in_a_reworded_paragraph(dated):
+    commit("a.txt", [PAGE])
+    wrapped = [textwrap.fill(text, 35) for text in PAGE.replace("30", "60").split("\n\n")]
+    commit("a.txt", wrapped, number=100)
+    assert days(dated()) == {"a.txt": 40}
 
 
 def test_a_changelogs_versions_are_not_held_in_memory(dated):
