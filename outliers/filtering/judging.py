@@ -20,7 +20,7 @@ from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.language import commonest_language, detect_language
 
 USUAL_THRESHOLD = 0.5
-_LEAST_RELEVANCE = 1e-4
+_MIN_RELEVANCE = 1e-4
 """A relevance of 0 is left to the results that no threshold keeps."""
 _NO_TEXT = "has no words to judge by"
 _LANGUAGE_SAMPLE = 200
@@ -58,7 +58,7 @@ def judge(
     has_words = (bags.lengths > 0)[bags.rows]
     if scores is not None:
         has_words = np.array([bool(passage.whole) for passage in passages])
-    relevance = (probability(odds).round(4).clip(_LEAST_RELEVANCE) * has_words).tolist()
+    relevance = (probability(odds).round(4).clip(_MIN_RELEVANCE) * has_words).tolist()
 
     order = np.lexsort((-(odds.round(9) if scores is None else scores), np.negative(relevance)))
     kept = {index for index in kept_of(order.tolist(), relevance, options) if has_words[index]}

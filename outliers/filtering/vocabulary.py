@@ -14,7 +14,7 @@ _RAREST = 2e-6
 """The frequency taken for a word that general language does not list."""
 _NUMBER_FREQUENCY = 2e-4
 _STOP_WORD_FREQUENCY = 2e-3
-_SHORTEST_COMPOUND_PART = 4
+_MIN_COMPOUND_PART = 4
 _NUMBER = re.compile(r"\d{1,12}")
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 # Instructions to the engine: site:example.org, -word, and SearXNG's !engine and :language.
@@ -98,7 +98,7 @@ class QueryVocabulary:
         """English writes its compounds apart. Other languages join them, or pile up endings."""
         if is_unspaced(term):
             return len(term) == 1
-        shortest = 2 if "가" <= term[0] <= "힣" else _SHORTEST_COMPOUND_PART
+        shortest = 2 if "가" <= term[0] <= "힣" else _MIN_COMPOUND_PART
         return self.analyzer.language != "en" and term.isalpha() and len(term) >= shortest
 
 

@@ -2,10 +2,10 @@
 
 import re
 
+from outliers.errors import OutliersError
 from outliers.watching.records import DAY, HOUR, WEEK
 
 MAX_DURATION = 3650 * DAY
-ADVICE = "write it with a unit, like 30m, 6h, 2d or 1mo, from 1s to 10y"
 
 _UNITS = {
     "s sec second": 1,
@@ -19,6 +19,13 @@ _UNITS = {
 _SECONDS = {name: seconds for names, seconds in _UNITS.items() for name in names.split()}
 _SECONDS |= {f"{name}s": seconds for name, seconds in _SECONDS.items() if len(name) > 1}
 _PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?) *([A-Za-z]+),? *")
+
+
+def parse_duration(text: str) -> float:
+    seconds = seconds_in(text)
+    if seconds is None or not 1 <= seconds <= MAX_DURATION:
+        raise OutliersError("write it with a unit, like 30m, 6h, 2d or 1mo, from 1s to 10y")
+    return seconds
 
 
 def seconds_in(text: str) -> float | None:

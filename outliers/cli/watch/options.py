@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 
 import click
 
+from outliers.errors import OutliersError
 from outliers.reports.notifications import check_notify_url
-from outliers.watching.durations import ADVICE, MAX_DURATION, seconds_in
+from outliers.watching.durations import parse_duration, seconds_in
 from outliers.watching.records import DAY
 from outliers.watching.variables import expanded, unset_variables
 
@@ -48,12 +49,10 @@ NOTIFY_OPTION = click.option(
 
 
 def duration(ctx: click.Context, option: click.Parameter, given: str | None) -> float | None:
-    if given is None:
-        return None
-    seconds = seconds_in(given)
-    if seconds is None or not 1 <= seconds <= MAX_DURATION:
-        raise click.BadParameter(f"{ADVICE}.")
-    return seconds
+    try:
+        return None if given is None else parse_duration(given)
+    except OutliersError as error:
+        raise click.BadParameter(f"{error}.") from error
 
 
 def time_from(text: str, now: float) -> float:

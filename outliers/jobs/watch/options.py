@@ -15,7 +15,7 @@ from outliers.scrapers.amounts import whole_amount
 from outliers.sources.http.messages import check_headers
 from outliers.sources.settings import MAX_CRAWLED_PAGES
 from outliers.watching.changes.ignore_rules import IgnoreRules, LinePatterns
-from outliers.watching.durations import ADVICE, MAX_DURATION, duration_text, seconds_in
+from outliers.watching.durations import duration_text, parse_duration
 from outliers.watching.records import HOUR, Conditions, Intervals, WatchRules, Window
 
 Options = dict[str, Any]
@@ -104,10 +104,7 @@ def _patterns(value: Any) -> tuple[str, ...]:
 
 
 def _duration(value: Any) -> float:
-    seconds = seconds_in(_text(value))
-    if seconds is None or not 1 <= seconds <= MAX_DURATION:
-        raise OutliersError(ADVICE)
-    return seconds
+    return parse_duration(_text(value))
 
 
 def _whole(least: int, most: int) -> Callable[[Any], int]:
