@@ -30,15 +30,15 @@ from outliers.jobs.dictionary import contents_of
 
 DRAWN = 200
 SUITE_WEIGHTS = {
-    "retrieved": 10,
-    "answered": 5,
+    "retrieved": 15,
+    "answered": 7,
     "unanswerable": 0.5,
-    "search": 6,
+    "search": 8,
     "search, two words": 1,
     "search, mixed": 3,
-    "all relevant": 1.5,
-    "other senses": 0.25,
-    "posts": 1,
+    "all relevant": 3,
+    "other senses": 0.75,
+    "posts": 2,
     "pages": 0.5,
     "long pages": 0.3,
     "elsewhere": 1,
@@ -54,14 +54,15 @@ SUITE_WEIGHTS = {
 _ORDER = ["mentions", "scarce mentions", "proximity", "shortness"]
 _ORDER += ["word cosine standing", "opening standing"]
 _ANSWERED = ["best evidence", "mean evidence", "best opening", "best proximity", "mean shortness"]
+_ANSWERED += ["best scarce mentions", "mean opening", "mean cohesion"]
 _LEADS = ["standing", "gap"]
-_SUFFICES = [*_LEADS, "mentions", "proximity", "shortness", "results"]
+_SUFFICES = [*_LEADS, "score", "mentions", "proximity", "shortness", "results"]
 FORMS = {
     "words": Form(
         [*_ORDER, "coverage", "opening", "word density", "word focus standing"],
         [*_ANSWERED, "best coverage", "best word density"],
         [*_LEADS, "query length"],
-        [*_SUFFICES, "scarce mentions", "word density"],
+        [*_SUFFICES, "scarce mentions", "word density", "evenness", "mean word density"],
     ),
     "word vectors": Form(
         [
@@ -70,7 +71,10 @@ FORMS = {
         ],
         [*_ANSWERED, "best soft coverage", "best vector cosine", "mean scarce vector cosine"],
         [*_LEADS, "query length"],
-        [*_SUFFICES, "soft coverage", "scarce soft coverage", "vector cosine"],
+        [
+            *(*_SUFFICES, "soft coverage", "scarce soft coverage", "soft evenness"),
+            *("vector cosine", "mean vector cosine"),
+        ],
     ),
     "domain": Form(
         ["domain share", "evidence", "word cosine", "word cosine standing", "vector cosine"],

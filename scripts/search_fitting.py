@@ -10,6 +10,7 @@ from search_lists import Task
 
 from outliers.filtering.model import (
     BIAS,
+    COHESION,
     STRENGTH,
     Likeness,
     Model,
@@ -28,7 +29,7 @@ SOFTNESS = 0.4
 """The log-odds over which `keep` goes from no to yes, so that F1 has a gradient."""
 LOG_LOSS = 0.1
 """Its weight beside F1."""
-TOLERATED = 8
+TOLERATED = 4
 """A list with no answer loses half its worth when this many of its results are kept."""
 RECALL = {"answered": 60, "posts": 10, "search": 2}
 """The F-measure's beta squared, where it is not 1. To lose the only answer is the worst mistake."""
@@ -38,7 +39,10 @@ STARTS = ((1, 0, -3), (1, -3, 0), (0, 0, 0), (-1, 1, -1))
 """The three parts' first biases. F1 has poor local optima, in which a part does nothing."""
 ALWAYS = 20.0
 """The log-odds that switch off a part for which a form lists no signal."""
-EITHER_SIGN = (BIAS, "results", "query length", "shortness", "mean shortness", "mean evidence")
+EITHER_SIGN = (
+    *(BIAS, "results", "query length", "shortness"),
+    *("mean shortness", "mean evidence", "mean opening", "mean cohesion"),
+)
 """No other signal may count against a result."""
 
 
@@ -70,14 +74,16 @@ def fit_model(examples: Sequence[Example], form: Form, suites: Mapping[str, floa
     own = [by_strength(with_standings(e.signals), e.signals[STRENGTH]) for e in examples]
     names = [name for name in own[0] if name.partition(",")[0] in form.order]
     alone = _fit_order(examples, own, weights, names)
-    feedback = [
-        by_strength(e.likeness.feedback(linear(alone, mine)), e.signals[STRENGTH])
-        for e, mine in zip(examples, own, strict=True)
+    feedback = [e.likeness.feedback(linear(alone, s)) for e, s in zip(examples, own, strict=True)]
+    both = [
+        mine | by_strength(theirs, e.signals[STRENGTH])
+        for e, mine, theirs in zip(examples, own, feedback, strict=True)
     ]
-    both = [mine | theirs for mine, theirs in zip(own, feedback, strict=True)]
-    together = _fit_order(examples, both, weights, [*names, *feedback[0]])
+    more = [name for name in both[0] if name not in own[0] and not name.startswith(COHESION)]
+    together = _fit_order(examples, both, weights, [*names, *more])
     placed = [
-        place_signals(linear(together, s), e.signals) for e, s in zip(examples, both, strict=True)
+        place_signals(linear(together, mine), e.signals | theirs)
+        for e, mine, theirs in zip(examples, both, feedback, strict=True)
     ]
     return Model(alone, together, *_fit_cut(examples, placed, weights, form))
 

@@ -34,6 +34,8 @@ def manual_lists(docs: Path) -> Iterator[Task]:
             yield corpus.search(name, query, LENGTH, pages.split())
         for query in questions["unanswerable"]:
             yield corpus.search(f"{name}, none", query, LENGTH)
+        for query in questions["unanswerable_set_aside"]:
+            yield corpus.search(f"{name}, none, set aside", query, LENGTH)
 
 
 def handbook_lists(docs: Path, locale: str) -> Iterator[Task]:

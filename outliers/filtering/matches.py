@@ -60,10 +60,11 @@ class QueryMatch:
         # A term that opens the results which have it names their subject.
         subjects = self._rarity * (early.sum(axis=0) + 0.1) / ((counts > 0).sum(axis=0) + 1)
         wanted = unit(bags.weights[: self._asked])
-        mentions = mentioned @ self._shares
+        mentions, coverage = mentioned @ self._shares, (counts > 0) @ self._shares
         return {
             STRENGTH: _strength(mentions, 0.1, 0.4),
-            "coverage": (counts > 0) @ self._shares,
+            "coverage": coverage,
+            "evenness": _evenness(coverage),
             "mentions": mentions,
             "scarce mentions": mentioned @ _shares(self._rarity * self._scarcity),
             "evidence": np.log1p(mentioned @ self._rarity),
@@ -93,6 +94,7 @@ class QueryMatch:
         openings = sparse.csr_array((early, entries), bags.counts.shape) @ vectors
         return {
             "soft coverage": nearest @ importance,
+            "soft evenness": _evenness(nearest @ importance),
             "scarce soft coverage": nearest @ scarce,
             "vector cosine": bags.embedding @ query,
             "scarce vector cosine": bags.scarce_embedding
@@ -132,6 +134,11 @@ class QueryMatch:
 
 def _strength(matches: np.ndarray, weak: float, strong: float) -> np.ndarray:
     return np.full(len(matches), np.interp(matches.mean(), [weak, strong], [0, 1]))
+
+
+def _evenness(coverage: np.ndarray) -> np.ndarray:
+    """Where all results cover the query about as well, the last is no worse for being last."""
+    return np.full(len(coverage), -coverage.std())
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:

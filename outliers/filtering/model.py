@@ -19,7 +19,12 @@ MAX_NEIGHBOURS = 200
 BIAS = "bias"
 STRENGTH = "list strength"
 """From 0 for a list that hardly matches to 1 for one that matches throughout."""
+COHESION = "cohesion"
+"""How like its nearest fellow a result is. If all are alike, and not by the query's words, the
+list has a subject of its own."""
 
+_COHESIONS = (0.25, 0.5)
+"""Beyond these it tells only that the list is short, or that its passages overlap."""
 _LENGTHS = (5, 100)
 """A shorter or longer list counts as one of these lengths."""
 _SMOOTHING = 0.1
@@ -47,7 +52,8 @@ class Likeness:
         belief = 2 * probability(scores[best] - scores.max())
         others = np.arange(len(scores))[:, None] != best
         # Two results could only swap their scores, and three are little better.
-        trust, signals = max(1 - 2.5 / len(scores), 0), {}
+        trust = max(1 - 2.5 / len(scores), 0)
+        signals = {COHESION: np.sqrt((context * others).max(axis=1)).clip(*_COHESIONS)}
         for kind, (broad, sharp) in kinds.items():
             support = (broad * others) @ belief / (others @ belief + 0.3)
             near = sharp * others
@@ -73,13 +79,10 @@ class Model(NamedTuple):
 
     def log_odds(self, signals: Signals, likeness: Likeness) -> np.ndarray:
         """The line decides how many are good, and the scores decide which."""
-        scores = self.scores(signals, likeness)
-        return dealt_out(self.cut(place_signals(scores, signals)), scores.round(6))
-
-    def scores(self, signals: Signals, likeness: Likeness) -> np.ndarray:
         own = by_strength(with_standings(signals), signals[STRENGTH])
-        feedback = by_strength(likeness.feedback(linear(self.alone, own)), signals[STRENGTH])
-        return linear(self.together, own | feedback)
+        feedback = likeness.feedback(linear(self.alone, own))
+        scores = linear(self.together, own | by_strength(feedback, signals[STRENGTH]))
+        return dealt_out(self.cut(place_signals(scores, signals | feedback)), scores.round(6))
 
     def cut(self, signals: Signals) -> np.ndarray:
         """Relevant is: the list is answered, and the result leads or suffices."""
@@ -109,6 +112,7 @@ def place_signals(scores: np.ndarray, signals: Signals) -> Signals:
         **{f"best {name}": everywhere * (value @ attention) for name, value in signals.items()},
         **{f"mean {name}": everywhere * value.mean() for name, value in signals.items()},
         BIAS: everywhere,
+        "score": scores,
         "gap": gap,
         "standing": (gap - gap.mean()) / (spread + 0.3),
         "results": everywhere * np.log(np.clip(len(scores), *_LENGTHS)),

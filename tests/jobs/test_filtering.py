@@ -198,6 +198,15 @@ def test_a_shared_word_is_no_answer():
     assert (best.index, best.keep, worst.keep) == (1, True, False)
 
 
+def test_a_list_with_a_subject_of_its_own_does_not_answer_by_one_word():
+    offers = [
+        f"Acme {colour} running shoes for {whom}. Light mesh upper, cushioned sole. Free delivery."
+        for colour, whom in [("red", "men"), ("blue", "women"), ("black", "kids"), ("white", "men")]
+    ]
+    assert max(hit.relevance for hit in filter_results(offers, query="horse shoes")) < 0.2
+    assert kept(offers, query="running shoes") == {0, 1, 2, 3}
+
+
 @pytest.mark.parametrize("query", ["jaguar cat", "jaguar, the big cat", "jaguar the animal"])
 def test_the_word_that_all_results_share_keeps_none_of_them(query):
     results = [
