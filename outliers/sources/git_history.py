@@ -108,8 +108,9 @@ class Repository:
         commits, pairs = [], []
         for head, details in zip(lines[:-1:2], lines[1::2], strict=True):
             _, id, *parents = head.decode().split()
-            written, committed, author = details.decode(errors="replace").split(":", 2)
-            commits.append(Commit(id, parents, int(written or 0), int(committed or 0), author, []))
+            *times, author = details.decode(errors="replace").split(":", 2)
+            written, committed = (int(time[:18] or 0) for time in times)  # git prints any digits.
+            commits.append(Commit(id, parents, written, committed, author, []))
             pairs += [f"{id} {parent}" for parent in parents] or [id]
         # -l0: by default git gives up on renames in a commit that moves over 1,000 files.
         options = "--stdin --always --root -r -z -M -l0 --"

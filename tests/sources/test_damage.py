@@ -66,3 +66,13 @@ def test_a_workbook_with_a_damaged_part():
                 book.writestr(name, damaged(data, draw) if name == broken else data)
         read += read_and_clean("a.xlsx")
     assert read > 10
+
+
+def test_a_workbook_with_a_stray_cell_in_its_last_corner():
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
+    book.save("a.xlsx")
+    with pytest.raises(OutliersError, match="not a readable workbook"):
+        list(Documents(["a.xlsx"]))

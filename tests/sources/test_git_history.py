@@ -1,5 +1,6 @@
 import os
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -159,3 +160,13 @@ def test_a_repository_that_cannot_be_read_says_why(cli, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     assert "safe.directory" in cli("freshness", ".", "--git").err
+
+
+def test_a_commit_whose_date_is_no_time(survey):
+    commit("a.md", FIRST)
+    tree = subprocess.check_output(["git", "write-tree"], text=True)
+    who = f"Ada <docs@example.org> {'9' * 5000} +0000"
+    store = ["git", "hash-object", "-w", "--literally", "-t", "commit", "--stdin"]
+    body = f"tree {tree}author {who}\ncommitter {who}\n\nEdit\n"
+    save(".git/refs/heads/main", subprocess.check_output(store, input=body, text=True))
+    assert len(survey()["pages"]) == 1
