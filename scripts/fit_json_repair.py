@@ -6,8 +6,10 @@ The model and the fitting are those of `fit_repair.py`, on the tuning half of th
 """
 
 import json
+import random
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,10 +36,24 @@ def search_of(case: Case) -> JsonSearch:
     return JsonSearch(json_fields(inputs)[0], JsonPage(inputs.pages[0].parsed.root, None))
 
 
+def without_types(case: Case) -> Case:
+    """Most APIs do not say of what type an object is, so the weights must not count on it."""
+
+    def untyped(reply: str) -> str:
+        def plain(entries: dict) -> dict:
+            return {key: value for key, value in entries.items() if not key.startswith("@")}
+
+        return json.dumps(json.loads(reply, object_hook=plain))
+
+    return replace(case, old=untyped(case.old), new=untyped(case.new))
+
+
 def main() -> None:
     choices, seen = defaultdict(list), defaultdict(set)
+    draw = random.Random(0)
     for case in cases(Path(sys.argv[1]), True, (*CHANGES, *MORE_CHANGES)):
-        search = search_of(case)
+        is_untyped = case.selector.startswith("$") and draw.random() < 0.7
+        search = search_of(without_types(case) if is_untyped else case)
         places = [one for one in search.places if not one.is_vetoed]
         texts = [[leaf.text for leaf in one.place.leaves] for one in places]
         right = np.array([one == case.answer for one in texts])

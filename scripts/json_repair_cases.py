@@ -25,6 +25,7 @@ MORE_CHANGES = (
     "renamed and nested",
     "all keys restyled",
     "restyled and removed",
+    "grouped under a new word",
 )
 SETTINGS = ("same page", "later version", "other item", "values only", "other item's values")
 MAX_FIELDS = 4
@@ -51,6 +52,7 @@ _SYNONYM_LINES = """
 """
 _SYNONYMS = {line.split()[0]: line.split()[1:] for line in _SYNONYM_LINES.strip().splitlines()}
 _WRAPPERS = ("details", "data", "attributes", "meta", "info", "props")
+_GROUPS = ("core", "overview", "extra", "main", "facts", "listing", "v2", "editorial")
 _INNER_KEYS = ("value", "text", "raw", "en", "default", "current", "content")
 
 Keys = tuple[str, ...]
@@ -239,6 +241,14 @@ def _nest(item: Any, keys: Keys, draw: random.Random) -> None:
         holder[wrapper] = {key: holder.pop(key) for key in moved}
 
 
+def _group(item: Any, keys: Keys, draw: random.Random) -> None:
+    """Nest a key and its next two under a word that the repair does not know as an envelope."""
+    for holder in _holders(item, keys):
+        names = [key for key in holder if not key.startswith("@")]
+        moved = names[names.index(keys[-1]) :][:3]
+        holder[_GROUPS[len("".join(keys)) % len(_GROUPS)]] = {key: holder.pop(key) for key in moved}
+
+
 def _listify(item: Any, keys: Keys, draw: random.Random) -> None:
     """Put the value or its object into an array, or make a list of objects or of named values."""
     way = draw.choice(["array", "objects", "pairs"])
@@ -309,4 +319,5 @@ _EDITS: dict[str, Callable[[Any, Keys, random.Random], None]] = {
     "renamed and nested": _rename_and_nest,
     "all keys restyled": _restyle,
     "restyled and removed": _restyle_and_remove,
+    "grouped under a new word": _group,
 }

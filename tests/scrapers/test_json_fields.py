@@ -120,6 +120,37 @@ def test_a_key_that_was_renamed_or_moved_is_repaired(change, item):
     assert fixes.records == [expected]
 
 
+PEARS = {"id": 1, "name": "Poached pears", "prepTime": "PT5M", "cookTime": "PT20M"}
+SOUP = {"id": 2, "name": "Leek soup with cream and chives", "prepTime": "PT15M", "cookTime": "PT1H"}
+
+
+def soup(without, **more):
+    return {key: value for key, value in SOUP.items() if key != without} | more
+
+
+@pytest.mark.parametrize("has_old_page", [True, False])
+@pytest.mark.parametrize(
+    ("key", "new", "path"),
+    [
+        ("name", soup("name", attributes={"name": SOUP["name"]}), "$.attributes.name"),
+        ("name", {"recipe": SOUP}, "$.recipe.name"),
+        ("name", soup("name", name=[{"name": SOUP["name"]}]), "$.name[*].name"),
+        ("prepTime", soup("prepTime", prepTime_v2="PT15M"), "$.prepTime_v2"),
+        ("prepTime", soup("prepTime"), None),
+        ("name", soup("name", author={"id": 7, "name": "Ada Byron"}), None),
+        ("name", soup("name", author={"name": "Ada Byron"}), None),
+    ],
+)
+def test_the_keys_alone_tell_where_another_items_field_went(key, new, path, has_old_page):
+    known = {"old": json.dumps(PEARS)}
+    if not has_old_page:
+        known = {"against": [{name: PEARS[name] for name in ("id", "cookTime", key)}]}
+    fixes = repair(
+        {name: f"$.{name}" for name in ("id", "cookTime", key)}, new=json.dumps(new), **known
+    )
+    assert fixes[key].selector == path
+
+
 def test_a_removed_key_is_not_replaced_by_its_twin():
     old = {"title": "Pears", "datePublished": "2024-05-01", "dateModified": "2024-05-01"}
     new = json.dumps({"title": "Pears", "dateModified": "2024-05-01"})

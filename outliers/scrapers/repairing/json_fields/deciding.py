@@ -32,6 +32,8 @@ _SUPPORT = {
     "same keys": "has the same key",
     "nested": "lies under the old key",
     "like the old key": "is named much as before",
+    "words added": "is named much as before",
+    "synonym": "is named much as before",
     "own name": "is named like the field",
     "siblings": "is among the same keys",
     "neighbours": "is among the same keys",

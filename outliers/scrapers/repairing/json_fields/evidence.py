@@ -12,13 +12,21 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from outliers.scrapers.repairing.evidence.content import distinctiveness
-from outliers.scrapers.repairing.json_fields.inputs import GoodValues, JsonField, JsonPage, Look
+from outliers.scrapers.repairing.json_fields.inputs import (
+    GoodValues,
+    JsonField,
+    JsonPage,
+    Look,
+    format_of,
+)
 from outliers.scrapers.repairing.json_fields.key_names import (
+    PLAIN_KEYS,
     is_one_key_apart,
     key_evidence,
     likeness,
     names_another_figure,
     plain,
+    steps_between,
 )
 from outliers.scrapers.repairing.json_fields.outline import Family, JsonValues, Leaf, value_key
 from outliers.scrapers.repairing.json_fields.places import JsonPlace, places_in
@@ -136,7 +144,14 @@ class JsonSearch:
         shared = len(set(map(plain, family.keys)) & set(map(plain, self.field.keys)))
         named = max((likeness(key, self.field.keys[-1:]) for key in family.keys[-2:]), default=0)
         is_near = family.kind in self.field.labels and len(family.keys) <= len(self.field.keys) + 1
+        named = max(named, self._is_labelled_as_field(family))
         return 4 * self._holds_a_good_value(family) + shared + 2 * named + is_near
+
+    def _is_labelled_as_field(self, family: Family) -> bool:
+        """Tell `[{"name": "price", "value": 5}]`."""
+        is_entry = family.steps[-2:-1] == (None,) and family.steps[-1] in PLAIN_KEYS
+        labels = _labels(self.outline.families[family]) if is_entry else ()
+        return any(text in self.field.keys for _, text in labels)
 
     @cached_property
     def _known(self) -> frozenset[tuple[str, tuple[str, ...]]]:
@@ -148,6 +163,8 @@ class JsonSearch:
         evidence |= self._value_evidence(place) | self._look_evidence(place)
         if old := self.field.old:
             evidence |= self._context_evidence(place, old.leaves[0])
+            # All the keys of a new object are new, but only one of them is the old one.
+            evidence["many new keys"] *= not evidence["same key"]
         weights = WEIGHTS[self.model]
         odds = math.exp(sum(weights.get(name, 0) * one for name, one in evidence.items()))
         is_taken = evidence.get("another key moved here") == 1 or self._was_there(place)
@@ -203,6 +220,7 @@ class JsonSearch:
             *self.field.keys,
             *self.field.labels,
         )
+        format_ = format_of(place.first.text)
         is_single = max(counts) == 1 and not self.field.is_list
         return {
             "length": min(max(abs(good.length - found.length) - 0.3, 0), 3),
@@ -210,11 +228,17 @@ class JsonSearch:
             "capitals": abs(good.capitals - found.capitals),
             "shape": shape,
             "unlike figure": self.field.are_figures * (1 - shape**2),
+            "same format": format_ in self._formats and format_ != "text",
+            "other format": format_ not in self._formats,
             "address": good.is_address != found.is_address,
             "several": is_single and place.per_record > 1 and not place.is_in_array,
             "alone": min(counts) > 1 and place.per_record == 1,
             "part of a list": not is_single and is_part,
         }
+
+    @cached_property
+    def _formats(self) -> set[str]:
+        return set(map(format_of, self.field.values.texts))
 
     def _context_evidence(self, place: JsonPlace, old: Leaf) -> dict[str, float]:
         family, was = place.family, old.family
@@ -234,8 +258,22 @@ class JsonSearch:
             "many new keys": math.log1p(self._new_keys[family.kind, family.keys[:-1]])
             - math.log(2),
             "much is new": math.log(max(self._new_keys.total(), 1)),
+            "only heir": self._heirs == [family.identity],
             **self._rival_evidence(place),
         }
+
+    @cached_property
+    def _heirs(self) -> list[tuple[str, tuple[str, ...]]]:
+        """Give the new keys that are one step from the old, and hold values of its format."""
+        found = {
+            family.identity
+            for family, leaves in self.outline.families.items()
+            if family.identity not in self._known
+            and (not family.kind or family.kind in self.field.labels)
+            and steps_between(self.field.keys, family.keys) <= 1
+            and format_of(leaves[0].text) in self._formats
+        }
+        return list(found)
 
     @cached_property
     def _new_keys(self) -> Counter[tuple[str, tuple[str, ...]]]:
@@ -270,8 +308,11 @@ def _kinship(old: Sequence[str], new: Sequence[str]) -> float:
     """Return how well a path continues an old one: by its last key, then by those before."""
     if not old or plain(old[-1]) not in map(plain, new[-2:]):
         return 0
-    kept = [plain(key) in map(plain, new) for key in old[:-1]]
-    return max(1 + (2 * sum(kept) - len(kept)) / 2, 0.25)
+    kept = sum(plain(key) in map(plain, new) for key in old[:-1])
+    return max(
+        1 + (kept - steps_between(old, new if plain(old[-1]) == plain(new[-1]) else new[:-1])) / 2,
+        0.25,
+    )
 
 
 def _agreement(wanted: Values, found: Values) -> float:

@@ -18,6 +18,10 @@ _FILTER = re.compile(r"\[\s*\?(?:[^\[\]]|\[[^\[\]]*\])*\]")
 _KEY = re.compile(r"""\[\s*(?:'([^']*)'|"([^"]*)")\s*\]|\.([^.\[\]*]+)""")
 _LITERAL = re.compile(r"""==\s*(?:'([^']*)'|"([^"]*)")""")
 _MIN_TELLING_LENGTH = 4
+_FORMAT = re.compile(
+    r"(?P<address>https?:|/)|(?P<date>\d{4}-\d\d-\d\d)|(?P<duration>P(?=.*\d)[\dYMWDTHS.]+$)"
+    r"|(?P<flag>(?i:true|false)$)|(?P<figure>\W{0,2}\d[\d.,]*(?: ?\S{1,12})?$)"
+)
 
 
 class JsonPage:
@@ -163,6 +167,12 @@ class JsonField:
         if self.old:
             return frozenset({*named, self.old.leaves[0].family.kind} - {""})
         return frozenset({*named, "" if self.query.holders else self.query.source[8:]} - {""})
+
+
+def format_of(text: str) -> str:
+    """Return what stays the same from item to item: "date", say. Any words are "text"."""
+    found = _FORMAT.match(text[:40])
+    return (found and found.lastgroup) or "text"
 
 
 def _distance(keys: Sequence[str], other: Sequence[str]) -> int:
