@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from outliers import Document, Recipe, load
+from outliers import Document, Recipe, load, rank
 from outliers.auditing.reading.page import read_page
 from outliers.auditing.reading.styles import hiding_rules
 from outliers.errors import OutliersError
@@ -109,6 +109,10 @@ def documents(path):
     return content.problem, content.title, content.blocks
 
 
+def words(path):
+    return rank([text_in(path), *(f"Pears ripen in week {week} of autumn." for week in range(4))])
+
+
 def markdown(path):
     markdown_pieces(text_in(path))
     claims_in_markdown(text_in(path))
@@ -198,8 +202,8 @@ TARGETS = {
     **{
         target.__name__: target
         for target in (
-            *(pages, documents, markdown, sources, robots, headers, selectors, values),
-            *(imports, lists, accepted, recipes, searches, trec, columns),
+            *(pages, words, documents, markdown, sources, robots, headers, selectors),
+            *(values, imports, lists, accepted, recipes, searches, trec, columns),
         )
     },
 }

@@ -133,8 +133,9 @@ def read_warc_records(
     with file.binary() as stream:
         records, number = warcio.ArchiveIterator(_CheckedStream(stream, file)), 1
         records.INC_RECORD = ""  # It would print a warning of a wrong length, and go on.
-        # warcio trips over a record that lacks a required header with an AttributeError.
-        with suppress(ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError):
+        # warcio has no error of its own for a missing header or an absurd length.
+        unnamed = (AttributeError, OverflowError)
+        with suppress(ArchiveLoadFailed, StatusAndHeadersParserException, *unnamed):
             for record in records:
                 if not (record.rec_headers.get_header("Content-Length") or "").isdecimal():
                     break

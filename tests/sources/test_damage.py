@@ -76,3 +76,10 @@ def test_a_workbook_with_a_stray_cell_in_its_last_corner():
     book.save("a.xlsx")
     with pytest.raises(OutliersError, match="not a readable workbook"):
         list(Documents(["a.xlsx"]))
+
+
+def test_an_archive_with_a_record_of_absurd_length():
+    head = "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://a.test/\r\n"
+    write("a.warc", f"{head}Content-Length: {10**30}\r\n\r\nHTTP/1.1 200 OK\r\n\r\nwords")
+    with pytest.raises(OutliersError, match="not valid WARC"):
+        list(Documents(["a.warc"]))
