@@ -5,7 +5,9 @@ from outliers.ranking.kinds import bundled_kinds
 from outliers.ranking.methods.adaptive.clusters import LeaveOneOutRidge
 from outliers.ranking.methods.adaptive.evidence import Evidence
 from outliers.ranking.methods.adaptive.folders import folder_numbers
+from outliers.ranking.methods.adaptive.model import bundled_model
 from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.second_pass import SecondPass
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.terms import count_terms
 from outliers.text.words.tokens import tokenize
@@ -21,13 +23,15 @@ def drawn(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_page_of_the_sample_has_the_same_features_when_it_comes_again(seed):
+def test_a_page_of_the_sample_has_the_same_features_and_score_when_it_comes_again(seed):
     terms, sample = drawn(seed)
     evidence = Evidence(sample, None, np.arange(len(terms)))
     again = evidence.features(sample.compare(terms))
     assert again.keys() == evidence.of_sample.keys()
     for name, values in again.items():
         assert values == pytest.approx(evidence.of_sample[name], abs=1e-6), name
+    second = SecondPass(sample, evidence, bundled_model())
+    assert second.log_odds(sample.compare(terms)) == pytest.approx(second.of_sample, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))

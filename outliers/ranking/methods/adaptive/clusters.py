@@ -110,11 +110,11 @@ class SuspectCluster:
             "own_match": min(inside / np.sqrt(within[0]), 1.1),
         }
 
-    def features(self, pages: Pages, start: np.ndarray) -> Features:
+    def features(self, pages: Pages, start: np.ndarray, name: str) -> Features:
         likeness = self._ridge.predict(pages, self.labels) / self._spread
         first = self._scales("start", start)
         margin = self._scales("score", first + _FEEDBACK * likeness) - self._boundary
-        return {"likeness": likeness, "margin": margin}
+        return {f"{name}_likeness": likeness, f"{name}_margin": margin}
 
 
 def widest_gap(scores: np.ndarray) -> float:

@@ -48,25 +48,21 @@ class Evidence:
             **self._consensus.context,
             **(standard.context if standard else {}),
         }
-        self._starts = {"cluster": _STARTS["cluster"] | _EMBEDDING_START}
+        self.suspects = "surplus" if self.context["has_examples"] else "cluster"
+        self._starts = {self.suspects: _STARTS["cluster"] | _EMBEDDING_START}
         if self.context["has_examples"]:
-            self._starts = {"surplus": self._starts["cluster"] | _START_WITH_EXAMPLES}
+            self._starts[self.suspects] |= _START_WITH_EXAMPLES
         if standard:
             self._starts["split"] = _STARTS["split"]
 
         features = self._plain(pages, self._consensus.of_sample)
-        ridge = LeaveOneOutRidge(pages)
-        self._clusters = {
-            name: SuspectCluster(
-                pages, ridge, _sum(start, features), widest_gap if name == "split" else _fixed
-            )
-            for name, start in self._starts.items()
-        }
+        self._ridge, self._folders = LeaveOneOutRidge(pages), folders
+        self._clusters: dict[str, SuspectCluster] = {}
+        for name in self._starts:
+            start = self.start(name, features)
+            self._clusters[name], context = self.search(name, sample, features, start)
+            self.context |= context
         self.of_sample = self._with_clusters(pages, features)
-        for name, cluster in self._clusters.items():
-            described = _describe(cluster, sample, features)
-            described["folder"] = folder_agreement(folders, cluster.labels)
-            self.context |= {f"{name}_{key}": value for key, value in described.items()}
         for name in _MISMATCHES:
             if (values := features.get(f"{name}_mismatch")) is not None:
                 self.context[f"mean_{name}_mismatch"] = values.mean()
@@ -74,6 +70,20 @@ class Evidence:
 
     def features(self, pages: Pages) -> Features:
         return self._with_clusters(pages, self._plain(pages, self._consensus.features(pages)))
+
+    def start(self, name: str, features: Features) -> np.ndarray:
+        weights = self._starts[name]
+        return np.sum([weights[key] * features[key] for key in weights if key in features], axis=0)
+
+    def search(
+        self, name: str, sample: Sample, features: Features, start: np.ndarray
+    ) -> tuple[SuspectCluster, dict[str, float]]:
+        """Return the cluster that grows from `start`, and its part of the context."""
+        boundary_of = widest_gap if name == "split" else lambda _: _SUSPECT_FROM
+        cluster = SuspectCluster(sample.pages, self._ridge, start, boundary_of)
+        context = _describe(cluster, sample, features)
+        context["folder"] = folder_agreement(self._folders, cluster.labels)
+        return cluster, {f"{name}_{key}": value for key, value in context.items()}
 
     def _plain(self, pages: Pages, consensus: Features) -> Features:
         scales, features = self._scales, pages.features | consensus
@@ -97,17 +107,8 @@ class Evidence:
 
     def _with_clusters(self, pages: Pages, features: Features) -> Features:
         for name, cluster in self._clusters.items():
-            found = cluster.features(pages, _sum(self._starts[name], features))
-            features = features | {f"{name}_{key}": values for key, values in found.items()}
+            features = features | cluster.features(pages, self.start(name, features), name)
         return features
-
-
-def _fixed(scores: np.ndarray) -> float:
-    return _SUSPECT_FROM
-
-
-def _sum(weights: dict[str, float], features: Features) -> np.ndarray:
-    return np.sum([weights[name] * features[name] for name in weights if name in features], axis=0)
 
 
 def _describe(cluster: SuspectCluster, sample: Sample, features: Features) -> dict[str, float]:

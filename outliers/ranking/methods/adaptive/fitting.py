@@ -11,6 +11,7 @@ from outliers.ranking.methods.adaptive.reasons import Reasons
 from outliers.ranking.methods.adaptive.remarks import remarks_on
 from outliers.ranking.methods.adaptive.sample import Sample
 from outliers.ranking.methods.adaptive.scorer import AdaptiveScorer
+from outliers.ranking.methods.adaptive.second_pass import SecondPass
 from outliers.ranking.methods.adaptive.vocabulary import general_frequencies
 from outliers.ranking.scorers import Fit, Training
 from outliers.text.words.analyzer import Analyzer
@@ -28,10 +29,10 @@ def prepare() -> None:
 def fit(training: Training) -> Fit:
     model, domain = bundled_model(), training.domain
     sample, terms, rows = sample_of(training, bundled_kinds())
-    evidence = evidence_of(training, sample, rows)
-    scores = model.log_odds(evidence.context, evidence.of_sample)
+    second_pass = SecondPass(sample, evidence_of(training, sample, rows), model)
+    scores = second_pass.of_sample
     reasons = Reasons(sample, terms, scores <= model.cut, domain.dictionary)
-    scorer = AdaptiveScorer(sample, evidence, model, reasons, domain.encode)
+    scorer = AdaptiveScorer(sample, second_pass, reasons, domain.encode)
     scores = scores[rows]
     if len(members := _members(rows)):
         scores[members] = scorer.score(training.pages.take(members))

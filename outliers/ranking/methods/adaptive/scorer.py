@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from outliers.ranking.collection import Encode, Excerpt
-from outliers.ranking.methods.adaptive.evidence import Evidence
-from outliers.ranking.methods.adaptive.model import Model
 from outliers.ranking.methods.adaptive.reasons import Reasons
 from outliers.ranking.methods.adaptive.sample import Sample
+from outliers.ranking.methods.adaptive.second_pass import SecondPass
 from outliers.ranking.scorers import Clues
 from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.terms import Terms, count_terms
@@ -22,8 +21,7 @@ _EXPLAINED_A_STEP = 500
 @dataclass(frozen=True)
 class AdaptiveScorer:
     sample: Sample
-    evidence: Evidence
-    model: Model
+    second_pass: SecondPass
     reasons: Reasons
     encode: Encode | None
 
@@ -35,8 +33,7 @@ class AdaptiveScorer:
         scores = []
         for part, terms in self._in_steps(pages, _SCORED_A_STEP):
             embeddings = part.embedded(self.encode)
-            features = self.evidence.features(self.sample.compare(terms, embeddings))
-            scores.append(self.model.log_odds(self.evidence.context, features))
+            scores.append(self.second_pass.log_odds(self.sample.compare(terms, embeddings)))
         return np.concatenate(scores)
 
     def explain(self, pages: Excerpt) -> list[Clues]:
