@@ -15,6 +15,8 @@ _SURE: dict[Role, tuple[float, float, int]] = {
 }
 _SURE_STRICT_GENRE = 0.7
 _SURE_GENRE = 2.5
+# A text of an unknown genre leads in some known one, but lacks its listed words.
+_MIN_GENRE_WORDS = 3
 # A complaint about a loan has the words of loan spam, but it does not sell.
 _SELLING_GENRES = ("advice", "product", "service")
 
@@ -28,15 +30,16 @@ def sure_kinds(kinds: Kinds, terms: Terms, vectors: np.ndarray) -> tuple[np.ndar
     least = np.array([_SURE_STRICT_GENRE if key in kinds.strict else _SURE_GENRE for key in keys])
     best = leads.argmax(axis=1)
     places = np.array([kinds.keys.index(key) for key in keys])
-    genres = np.where(leads.max(axis=1) >= least[best], places[best], NO_KIND)
-    subjects = _sure_subjects(kinds, terms, vectors)
+    listed = (terms.stem_counts.sign() @ kinds.listing(terms.stems)).toarray()
+    has_words = listed[np.arange(len(best)), places[best]] >= _MIN_GENRE_WORDS
+    genres = np.where((leads.max(axis=1) >= least[best]) & has_words, places[best], NO_KIND)
+    subjects = _sure_subjects(kinds, listed, vectors)
     sells = leads[:, np.isin(keys, _SELLING_GENRES)].max(axis=1) > -0.5
     return genres, np.where(kinds.having("spam")[subjects] & ~sells, NO_KIND, subjects)
 
 
-def _sure_subjects(kinds: Kinds, terms: Terms, vectors: np.ndarray) -> np.ndarray:
+def _sure_subjects(kinds: Kinds, listed: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     likeness = np.where(kinds.having("genre"), -1, vectors @ kinds.centres.T)
-    listed = (terms.stem_counts.sign() @ kinds.listing(terms.stems)).toarray()
     best, rows = likeness.argmax(axis=1), np.arange(len(vectors))
     # Two trades of spam, such as casinos and betting, are no rivals of each other.
     is_spam = kinds.having("spam")
