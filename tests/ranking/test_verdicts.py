@@ -83,6 +83,12 @@ def test_a_reason_names_the_kind():
     assert reason_of(STARS[1], GARDEN).startswith("is about astronomy and space (")
 
 
+def test_a_genre_is_not_named_by_small_words_alone():
+    text = "I think I know what it is but I do not know if I did it, so what do I do with my kite?"
+    reason = reason_of(Document("note", text), load(SAMPLE), dictionary="resumes")
+    assert reason.startswith("does not read like a resume")
+
+
 def test_spam_is_not_named_where_it_is_the_subject():
     casinos = [Document(p.id, f"{p.text} {PROSE['spam'][1].text}") for p in SHOP]
     assert not any("gambling" in finding.reason for finding in rank(casinos, top=5))
