@@ -2,6 +2,7 @@
 
 import random
 import re
+import tomllib
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -98,6 +99,31 @@ def site_documents(pages: dict[str, str]) -> list[Document]:
 def folder_pages(folder: Path) -> dict[str, str]:
     paths = sorted(filter(Path.is_file, folder.rglob("*.html")))
     return {f"/{path.relative_to(folder)}": path.read_text(errors="replace") for path in paths}
+
+
+def written_sites(name: str) -> dict[str, dict[str, str]]:
+    """Return the pages of each site in a file such as audit_small_sites.toml."""
+    tables = tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    return {key: _written_site(table) for key, table in tables.items()}
+
+
+def _written_site(table: dict[str, str]) -> dict[str, str]:
+    def marked_up(text: str) -> str:
+        return re.sub(r"\[(.*?)>(.*?)\]", r'<a href="https://\2.example/">\1</a>', text)
+
+    def listing(folder: str) -> str:
+        inside = (row for row in rows if row[0].rpartition("/")[0] == folder)
+        return "".join(f'<li><a href="/{path}">{title}</a>' for path, title, *_ in inside)
+
+    rows = [line.split("|") for line in table["pages"].strip().splitlines()]
+    return {
+        f"/{path}": f'<html lang="{table["language"]}"><head><title>{title} | {table["name"]}'
+        f"</title></head><body><nav><ul>{listing('')}</ul></nav><main><h1>{title}</h1>"
+        f"{''.join(f'<p>{marked_up(text)}</p>' for text in paragraphs)}"
+        f"<ul>{listing(path) if path else ''}</ul></main>"
+        f"<footer>{marked_up(table['footer'])}{' ' * 1500}</footer></body></html>"
+        for path, title, *paragraphs in rows
+    }
 
 
 def content_of(tree: LexborHTMLParser) -> LexborNode:

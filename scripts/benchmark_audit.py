@@ -12,11 +12,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from audit_planting import PlantedSite, site_documents
+from audit_planting import PlantedSite, site_documents, written_sites
 from audit_training import paragraphs_of
 from ranking_data import SITES, read_jsonl
 
-from outliers import audit
+from outliers import AuditFinding, audit
 
 CASES = tomllib.loads(Path(__file__).with_name("audit_cases.toml").read_text("utf-8"))
 # Pools that the weights were not fitted on: another language, and English on no trade of spam.
@@ -68,6 +68,11 @@ def _plant_cases(site: PlantedSite, chosen: slice) -> None:
         site.set_title("title", case["text"])
 
 
+def _problems(pages: dict[str, str]) -> dict[str, AuditFinding]:
+    findings = audit(site_documents(pages)).findings
+    return {f.id: f for f in findings if f.level == "problem" and f.kind != "dead-link"}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -84,8 +89,7 @@ def main() -> None:
             *given_tasks(data, site, pages),
             *own_tasks(data, site, pages),
         ):
-            findings = audit(site_documents(planted)).findings
-            named = {f.id: f for f in findings if f.level == "problem" and f.kind != "dead-link"}
+            named = _problems(planted)
             false[suite].append(len(named.keys() - faults) / (len(planted) - len(faults)))
             for path, kind in faults.items():
                 found[suite, kind].append(path in named)
@@ -94,6 +98,12 @@ def main() -> None:
         for suite, shares in false.items():
             mean = sum(shares) / len(shares)
             print(f"{site}, {suite}: {mean:.2%} falsely named; at worst {max(shares):.2%}")
+    written = written_sites("audit_small_sites.toml").values()
+    false_problems = [_problems(pages) for pages in written]
+    for finding in (f for one in false_problems for f in one.values()) if arguments.show else ():
+        print(f"  false, written: {finding.id}: {finding.reason} {finding.excerpt[:100]}")
+    count, size = sum(map(len, false_problems)), sum(map(len, written))
+    print(f"written sites: {count} of {size} pages falsely named")
     for (suite, kind), hits in sorted(found.items()):
         print(f"{suite}, {kind}: {sum(hits)} of {len(hits)} found ({sum(hits) / len(hits):.0%})")
 

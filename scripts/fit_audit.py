@@ -7,19 +7,21 @@ It needs Debian's packages of the manuals that audit_training.py names.
 
 import argparse
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from audit_network import fit_network
+from audit_pitch import fit_pitch
 from audit_planting import PlantedSite
-from audit_training import training_sites
-from scipy.optimize import minimize
-from scipy.special import expit
+from audit_training import FOLDS, Texts, training_sites
 
 from outliers.auditing.baseline import Baseline
-from outliers.auditing.model import BIAS, WEIGHTS, Features, score, spam_score
+from outliers.auditing.model import WEIGHTS, Features, Network, score, spam_score
 from outliers.auditing.page_evidence import PageEvidence
+from outliers.auditing.pitch import Pitch
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Site
 from outliers.auditing.site_words import SiteWords
@@ -33,31 +35,39 @@ OF_PAGE = """+relative_surprise +relative_unseen +relative_term_distance +relati
     +relative_signature_lack +surprise +unseen +term_distance +vector_distance +signature_lack
     +relative_distance +distance +unlinked -site_page_likeness -unknown
     -is_brief few_pages is_foreign english"""
-OF_SNIPPET = "+surprise +unseen +strange +off_page +page_distance +distance -site_words -unknown"
-OF_PASSAGE = f"{OF_SNIPPET} +other_language -site_page_likeness -is_brief"
-# For each cause: its features, and the share of clean pages that it may name.
+OF_SPAM_PAGE = """+relative_surprise +surprise +distance +unlinked -site_page_likeness -is_brief
+    +pitch"""
+OF_SNIPPET = "+surprise +unseen +strange +off_page +page_distance +distance -site_words +pitch"
+OF_PASSAGE = f"""{OF_SNIPPET} -unknown +other_language +foreign -site_page_likeness -is_brief
+    -page_pitch page_share -in_title size +addressing +prose english"""
+OF_TITLE = f"{OF_SNIPPET} -unknown -site_page_likeness +size -page_pitch"
+OF_LINK = f"""{OF_SNIPPET} unknown size -in_title -known_host +is_phrase +is_lower_case +is_no_name
+    -names_host +has_script +has_accents +nearby_pitch +nearby_off_page +nearby_surprise
+    +nearby_selling"""
+STRAY = "+selling +trade_share few_pages"
+# For each cause: its features, the share of clean pages that it may name, and its hinges.
 CAUSES = {
-    "spam_page": (
-        f"{TRADE} +relative_surprise +surprise +distance +unlinked -site_page_likeness -is_brief",
-        0.0007,
-    ),
-    "stray_page": (OF_PAGE, 0.0045),
-    "spam_passage": (f"{TRADE} {OF_PASSAGE} +foreign_trade +addressing +prose", 0.004),
-    "advert_passage": (f"{OF_PASSAGE} +selling +addressing +trade_share size few_pages", 0.001),
-    "stray_passage": (f"{OF_PASSAGE} +selling +prose size few_pages", 0.0012),
-    "spam_title": (f"{TRADE} {OF_SNIPPET} -site_page_likeness", 0.0005),
-    "stray_title": (f"{OF_SNIPPET} +selling -site_page_likeness +size few_pages", 0.0007),
-    "spam_link": (f"{TRADE} {OF_SNIPPET} +nearby_trade_share +nearby_selling -known_host", 0.001),
-    "advert_link": (f"{OF_SNIPPET} +selling +trade_share +nearby_selling -known_host size", 0.001),
+    "spam_page": (f"{TRADE} {OF_SPAM_PAGE}", 0.0007, 6),
+    # With hinges, this learns which languages the training sites have.
+    "stray_page": (OF_PAGE, 0.0045, 0),
+    "spam_passage": (f"{TRADE} {OF_PASSAGE}", 0.0035, 6),
+    "stray_passage": (f"{STRAY} {OF_PASSAGE}", 0.0019, 6),
+    "spam_title": (f"{TRADE} {OF_TITLE}", 0.0005, 6),
+    "stray_title": (f"{STRAY} {OF_TITLE}", 0.0008, 6),
+    "spam_link": (f"{TRADE} {OF_LINK} +nearby_trade_share", 0.0007, 6),
+    "stray_link": (f"{STRAY} {OF_LINK} -page_links", 0.0012, 6),
 }
 PLACES = {
     "passage": (Place.MAIN, Place.SIDE),
     "title": (Place.TITLE, Place.DESCRIPTION),
     "link": (Place.LINK,),
 }
-PENALTY = 2e-3
+CLEAN_SAMPLE = 15_000
 CLEAN_WEIGHT = 5.0
 STRAY_WEIGHT = 5.0
+WRITTEN_WEIGHT = 0.5
+MIN_LINES = {"spam_passage": -1.0}
+"""Where the clean pages leave room, a line stays where the fit puts it, or this far below."""
 
 
 @dataclass(frozen=True)
@@ -73,12 +83,18 @@ class Example:
     is_final: bool = True
     """Its trusted pages are those at which an audit should end."""
 
+    @property
+    def say(self) -> float:
+        return WRITTEN_WEIGHT if self.source == "written" else 1.0
 
-def examples_of(source: str, planted: PlantedSite, site: Site) -> list[tuple[str, Example]]:
+
+def examples_of(
+    source: str, planted: PlantedSite, site: Site, pitch: Pitch
+) -> list[tuple[str, Example]]:
     kinds = np.array([planted.faults.get(name.id, "") for name in site.names], dtype="U16")
     is_added = np.char.endswith(kinds, "page")
     clean = int((site.readable & (kinds == "")).sum())
-    words = SiteWords(site)
+    words = SiteWords(site, pitch)
     evidence, baseline = PageEvidence(words), Baseline(words, site.readable & ~is_added)
     judged = site.readable & (is_added | (kinds == ""))
     rows = np.flatnonzero(judged & ~evidence.is_excused)
@@ -111,45 +127,34 @@ def _taken(features: Features, chosen: np.ndarray) -> Features:
     return {name: values[chosen].astype(np.float32) for name, values in features.items()}
 
 
-def fit_cause(cause: str, examples: list[Example]) -> dict[str, float]:
-    signed, budget = CAUSES[cause][0].split(), CAUSES[cause][1]
-    names, kind = [name.lstrip("+-") for name in signed], cause.replace("_", "-")
+def fit_cause(cause: str, examples: list[Example]) -> Network:
+    signed, budget, hinges = CAUSES[cause]
     labels = np.concatenate([example.labels for example in examples])
+    is_spam = np.char.startswith(labels, "spam")
+    truth = is_spam if cause.startswith("spam") else labels != ""
     # A page that is only on another subject must not be called spam.
-    kept = np.isin(labels, ["", kind, "stray-page" if cause == "spam_page" else ""])
-    values = np.array([np.concatenate([e.features[name] for e in examples]) for name in names])
-    values, truth = values.T[kept].astype(float), labels[kept] == kind
+    is_clean = np.isin(labels, ["", "stray-page" if cause == "spam_page" else ""])
     # Each site has the same say in what is clean, however many words it has.
-    weights = np.concatenate([np.full(len(e.labels), 1 / (len(e.labels) + 50)) for e in examples])
-    weights = (weights * np.where(labels == "", 1, STRAY_WEIGHT))[kept]
-    weights = np.where(truth, 1 / truth.sum(), CLEAN_WEIGHT * weights / weights[~truth].sum())
-    spread = np.sqrt((values[truth].var(axis=0) + values[~truth].var(axis=0)) / 2) + 1e-6
-    centre = values[truth].mean(axis=0)
-    values = (values - centre) / spread
-
-    def loss(vector: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = values @ vector[1:] + vector[0]
-        errors = weights * (expit(logits) - truth)
-        total = weights @ np.logaddexp(0, np.where(truth, -logits, logits))
-        gradient = np.concatenate([[errors.sum()], errors @ values + 2 * PENALTY * vector[1:]])
-        return total + PENALTY * vector[1:] @ vector[1:], gradient
-
-    bounds = [{"+": (0, None), "-": (None, 0)}.get(name[0], (None, None)) for name in signed]
-    found = minimize(loss, np.zeros(len(names) + 1), jac=True, bounds=[(None, None), *bounds]).x
-    fitted = {
-        n: round(w, 3) for n, w in zip(names, (found[1:] / spread).tolist(), strict=True) if w
+    say = np.concatenate([np.full(len(e.labels), e.say / (len(e.labels) + 50)) for e in examples])
+    say *= np.where(labels == "", 1, STRAY_WEIGHT) * is_clean
+    clean = np.random.default_rng(0).multinomial(CLEAN_SAMPLE, say / say.sum())
+    weights = truth / truth.sum() + CLEAN_WEIGHT * clean / CLEAN_SAMPLE
+    kept = weights > 0
+    features = {
+        name: np.concatenate([e.features[name.lstrip("+-")] for e in examples])[kept]
+        for name in signed.split()
     }
-    fitted[BIAS] = 0.0
-    tops = np.sort(
-        np.concatenate([_worst_by_clean_page(cause, fitted, e) for e in examples if e.is_final])
-    )
-    allowed = round(budget * sum(example.clean_pages for example in examples if example.is_final))
-    # Where the clean pages leave room, the line stays where the regression puts it.
-    even = float(centre @ (found[1:] / spread) - found[0])
-    return fitted | {BIAS: -round(max(float(tops[-allowed - 1]), even), 3)}
+    network = fit_network(features, truth[kept], weights[kept], hinges)
+    # The written sites are harder than real ones on purpose, so they do not move the line.
+    final = [one for one in examples if one.is_final and one.source != "written"]
+    tops = np.sort(np.concatenate([_worst_by_clean_page(cause, network, e) for e in final]))
+    allowed = round(budget * sum(example.clean_pages for example in final))
+    line = max(tops[-allowed - 1], MIN_LINES.get(cause, 0))
+    network["biases"][0] = round(network["biases"][0] - line, 3)
+    return network
 
 
-def _worst_by_clean_page(cause: str, weights: dict[str, float], example: Example) -> np.ndarray:
+def _worst_by_clean_page(cause: str, weights: Network, example: Example) -> np.ndarray:
     clean = example.labels == ""
     scores = (spam_score if cause.startswith("spam") else score)(weights, example.features)
     worst = np.full(example.pages.max(initial=0) + 1, -np.inf)
@@ -157,15 +162,21 @@ def _worst_by_clean_page(cause: str, weights: dict[str, float], example: Example
     return worst
 
 
-def fit_all(examples: list[tuple[str, Example]]) -> None:
+def fit_all(examples: list[tuple[str, Example]]) -> dict[str, Network]:
     fitted = {}
     for cause in CAUSES:
         own = [example for sort, example in examples if cause.endswith(sort)]
+        if cause == "stray_page":  # The written sites keep to their subject more than real ones do.
+            own = [example for example in own if example.source != "written"]
         fitted[cause] = weights = fit_cause(cause, own)
-        kind = cause.replace("_", "-")
-        scores = [score(weights, e.features)[e.labels == kind] for e in own if e.is_final]
+        kind = "spam" if cause.startswith("spam") else ("stray", "advert")
+        scores = [
+            score(weights, e.features)[[label.startswith(kind) for label in e.labels]]
+            for e in own
+            if e.is_final and len(e.labels)
+        ]
         print(f"{cause}: {np.mean(np.concatenate(scores) > 0):.0%} of what it was fitted on")
-    WEIGHTS.write_text(json.dumps(fitted, indent=1) + "\n")
+    return fitted
 
 
 def main() -> None:
@@ -173,10 +184,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("manuals", type=Path)
     arguments = parser.parse_args()
-    examples = []
-    for source, planted in training_sites(arguments.data, arguments.manuals):
-        examples += examples_of(source, planted, read_site(planted.documents()))
-    fit_all(examples)
+    texts, examples = Texts.read(arguments.data), []
+    pitches = [Pitch(fit_pitch(texts.pitch_sets((other,)))) for other in reversed(FOLDS)]
+    for source, fold, planted in training_sites(texts, arguments.data, arguments.manuals):
+        examples += examples_of(source, planted, read_site(planted.documents()), pitches[fold])
+    weights = {"causes": fit_all(examples), "pitch": fit_pitch(texts.pitch_sets(FOLDS))}
+    # Each list of numbers stays on one line.
+    WEIGHTS.write_text(re.sub(r"\n {4,}(?=[-\d\]])", "", json.dumps(weights, indent=1)) + "\n")
 
 
 if __name__ == "__main__":

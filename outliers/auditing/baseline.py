@@ -1,5 +1,6 @@
 """What a site says of itself: the words of its trusted pages, against which texts are read."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,13 @@ class Baseline:
         chance = -np.expm1(-3 * length * np.maximum(vocabulary.general, _RARE_WORD))
         self.by_chance = (size * chance).astype(np.float32)
         """On how many pages each stem would be if the site were general language."""
+        languages = words.site.languages
+        self.pages_in = Counter(languages[trusted].tolist())
+        fellows = [self.pages_in[code] if code else size for code in languages.tolist()]
+        self.few_pages = 1 / np.sqrt(np.array(fellows) + 1)
+        """For each page, how little the trusted pages in its language can say."""
+        self.backers = trusted.astype(np.float32) @ words.site.structure.links
+        """For each page, the trusted pages that link to it."""
         self.centre = unit((words.vectors * words.english[:, None])[trusted].sum(axis=0))
         selling = self.pages_with @ vocabulary.selling / max(self.pages_with.sum(), 1)
         self._selling = np.sqrt(selling)
@@ -129,6 +137,11 @@ class Baseline:
         others = self.pages_with[counts.indices] - self.given_by(counts, np.array([row]))
         ours = (others + _SMOOTHING) / (self.by_chance[counts.indices] + _SMOOTHING)
         return bool(counts.nnz and np.log(ours).mean() > _MIN_FAMILIARITY)
+
+    def trade_mass(self, text: str) -> float:
+        """Sum the strengths of a text's words for the trade that it is likest."""
+        counts = self.words.vocabulary.counts_of(tokenize([text]))
+        return float((counts @ self.words.strengths).max())
 
     def given_by(self, counts: sparse.csr_array, rows: np.ndarray) -> np.ndarray:
         """Mark the entries whose stem the row's page gave to the baseline."""

@@ -10,6 +10,7 @@ from outliers.auditing.authorship import only_hosts_spam
 from outliers.auditing.findings import AuditFinding, Detail, FindingKind, Level
 from outliers.auditing.model import Weights
 from outliers.auditing.page_scores import score_pages
+from outliers.auditing.pitch import Pitch
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Site
 from outliers.auditing.site_words import SiteWords
@@ -22,7 +23,7 @@ MAX_EXCERPT_LENGTH = 500
 class Evidence:
     def __init__(self, site: Site, weights: Weights) -> None:
         self.site = site
-        self.words = SiteWords(site)
+        self.words = SiteWords(site, Pitch(weights["pitch"]))
         self.scores = score_pages(self.words, weights)
         self._suspects = find_suspects(self.scores.baseline, weights)
         self._starts = np.array([part.start for part in site.parts])

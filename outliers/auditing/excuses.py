@@ -11,7 +11,7 @@ _SITE_PAGE = re.compile(
     r"(?<![a-z])(?:contact\w*|about|team|staff|people|privacy|cookies?|terms|legal|licen[cs]e"
     r"|copyright|imprint|disclaimer|accessibility|credits|acknowledg\w+|authors|contributors|jobs"
     r"|careers|donate|shipping|returns|refunds?|conduct|kontakt|impressum|datenschutz\w*|agb"
-    r"|mentions|confidentialit\w+|privacidad\w*|aviso)(?![a-z])"
+    r"|g?fdl|l?gpl|mentions|confidentialit\w+|privacidad\w*|aviso)(?![a-z])"
 )
 
 

@@ -7,6 +7,7 @@ from outliers.auditing.baseline import SHORT, Baseline, values_at
 from outliers.auditing.excuses import site_pages, translations
 from outliers.auditing.floods import FULL_COSINE, page_groups
 from outliers.auditing.model import Features
+from outliers.auditing.pitch import pitch_of
 from outliers.auditing.site_words import SiteWords
 from outliers.text.words.language import UNKNOWN
 from outliers.text.words.terms import (
@@ -46,6 +47,7 @@ class PageEvidence:
         site, own = self.site, words.own
         self.sizes = np.diff(own.indptr)
         self._written = values_at(words.written, by_entry(own, np.arange(len(site))), own.indices)
+        self._pitch = np.concatenate([pitch_of(*words.page_pitches(part)) for part in site.parts])
         self.is_translation = translations(site)
         self.is_excused = site.structure.menu | self.is_translation | site_pages(site)
         self.is_excused |= self.sizes < _MIN_JUDGED_STEMS
@@ -97,13 +99,14 @@ class PageEvidence:
         for name, least in _RELATIVE.items():
             features[f"relative_{name}"] = self._relative(features[name], peers, least)
 
-        backers = trusted.astype(np.float32) @ site.structure.links
+        backers = baseline.backers
         usually_linked = (backers > 0)[trusted].mean() if trusted.any() else 0
         lack_of_links = (backers == 0) + 1.0 * (backers <= 1) - (backers > 3)
         _, languages = np.unique(site.languages, return_inverse=True)
         fellows = np.bincount(languages, trusted)[languages] - trusted
         is_foreign = ~np.isin(site.languages, (site.language, UNKNOWN))
         features |= {
+            "pitch": self._pitch,
             "unlinked": usually_linked * lack_of_links,
             "is_foreign": is_foreign / (1 + fellows / 4),
             "is_brief": np.maximum(np.log(_FULL_PAGE_STEMS / (self.sizes + 1)), 0),

@@ -19,8 +19,13 @@ _MAX_ROUNDS = 6
 _SETTLED_SHARE = 0.005
 _EXCUSED_SCORE = -4.0
 _MAX_TRUSTED_SCORE = -1.0
-_MAX_SECTION_SCORE = -2.0
+_MAX_SECTION_SCORE = -3.0
 _MIN_BACKERS = 2
+_FLOOD_ALLOWANCE = 2.0
+"""How far below the line a group may score and still be a problem, once the site is well known."""
+_KNOWN_SITE_PAGES = (5, 12)
+_LARGE_GROUP_PAGES = (6, 30)
+_SECOND_LANGUAGE_WEIGHT = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class PageScores:
 
 def score_pages(words: SiteWords, weights: Weights) -> PageScores:
     evidence, site = PageEvidence(words), words.site
+    causes = weights["causes"]
     sure = site.is_example.copy()
     sure[site.structure.homes] = True
     excuse = np.where(evidence.is_excused | sure, _EXCUSED_SCORE, np.inf)
@@ -48,21 +54,25 @@ def score_pages(words: SiteWords, weights: Weights) -> PageScores:
     for _ in range(_MAX_ROUNDS):
         baseline = Baseline(words, trusted)
         features, trades = evidence.features(baseline)
-        spam = _with_neighbours(spam_score(weights["spam_page"], features), evidence)
+        spam = _with_neighbours(spam_score(causes["spam_page"], features), evidence)
         spam = words.excused(spam, trades, np.arange(len(site)))
-        stray = np.minimum(score(weights["stray_page"], features), excuse)
+        stray = np.minimum(score(causes["stray_page"], features), excuse)
         stray = np.minimum(_with_neighbours(stray, evidence), excuse)
         fitting = np.maximum(spam, stray) < _MAX_TRUSTED_SCORE
-        backers = trusted.astype(np.float32) @ site.structure.links
         # One short page says too little to be judged by, and many together say enough.
-        together = score(weights["stray_page"], features | {"is_brief": np.zeros(len(site))})
+        together = score(causes["stray_page"], features | {"is_brief": np.zeros(len(site))})
         floods = [rows for rows in floods if np.median(together[rows]) > _MAX_SECTION_SCORE]
+        most = np.interp(trusted.sum(), _KNOWN_SITE_PAGES, (0, _FLOOD_ALLOWANCE))
         for rows in floods:
             usual = np.median(together[rows])
+            # A firm's own pages in English look much like a flood, so it takes more of those.
+            is_second = (site.languages[rows] == "en") & (site.language != "en")
+            size = np.where(is_second, _SECOND_LANGUAGE_WEIGHT, 1).sum()
+            allowance = np.interp(size, _LARGE_GROUP_PAGES, (0, most))
             # A page of the site's own may have fallen in with them.
-            members = rows[(backers[rows] < _MIN_BACKERS) & ~evidence.is_translation[rows]]
+            members = rows[(baseline.backers[rows] < _MIN_BACKERS) & ~evidence.is_translation[rows]]
             fitting[members] = False
-            stray[members] = (together[members] + usual) / 2
+            stray[members] = (together[members] + usual) / 2 + allowance
         fitting = site.readable & (fitting | sure)
         floods = _released(floods, fitting, site)
         if (fitting != trusted).sum() <= _SETTLED_SHARE * trusted.sum() or not fitting.any():

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from outliers.auditing.model import NOTICE_SCORE
+from outliers.auditing.pitch import Pitch
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Part, Site
 from outliers.ranking.kinds import bundled_kinds
@@ -27,8 +28,10 @@ _ENGLISH_SHARES = (0.45, 0.8)
 class SiteWords:
     """The stems of each page. It does not depend on which pages are trusted."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, pitch: Pitch) -> None:
         self.site, self.vocabulary = site, site.vocabulary
+        self.pitches = {part.start: pitch.sums(part.batch.tokens) for part in site.parts}
+        """By the start of each part, the summed pitch of each of its texts."""
         own = [part.by_page(_is_own_or_title(part)) for part in site.parts]
         self.own = sparse.vstack(own, format="csr")
         """For each page and stem, the number of its own blocks that have it."""
@@ -54,6 +57,15 @@ class SiteWords:
         """The stems that each page adds to the site's. A repeated text counts on one page."""
         self.written.data[:] = 1
         self.written.sort_indices()
+
+    def page_pitches(self, part: Part) -> tuple[np.ndarray, np.ndarray]:
+        """Return the summed pitch of each page's own text, and its number of words."""
+        own, size = part.is_own_text, len(part.batch.pages)
+        pages, texts = part.snippets.pages[own], part.snippets.texts[own]
+        return (
+            np.bincount(pages, self.pitches[part.start][texts], size),
+            np.bincount(pages, part.batch.tokens.lengths[texts], size),
+        )
 
     def excused(self, scores: np.ndarray, trades: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Lower scores to a notice's where the site's name and subject are near their trade.

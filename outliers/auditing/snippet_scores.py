@@ -1,17 +1,20 @@
 """Measure each passage, title and link against the rest of its page, and against the site."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from outliers.auditing.baseline import Baseline, Wording, share_of, values_at
 from outliers.auditing.model import MIN_TRADE_MASS, Features
+from outliers.auditing.pitch import pitch_of
+from outliers.auditing.reading.anchors import NOT_LATIN, AnchorForm
 from outliers.auditing.reading.batch import Place
 from outliers.auditing.site import Part, Site
 from outliers.text.words.language import UNKNOWN, detect_language
 from outliers.text.words.lexicon import Lexicon
+from outliers.text.words.splitting import split_words
 from outliers.text.words.stop_words import stop_words
 from outliers.text.words.terms import by_entry, row_sums
 from outliers.text.words.vectors import unit
@@ -24,7 +27,8 @@ _KNOWN_HOST_PAGES = 8
 _LINKS_AROUND = 2
 _YOU_AND_WE = Lexicon.of_words(["you", "your", "our", "we", "us"])
 _MIN_FOREIGN_SHARE = 0.5
-_NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1e00-\u1eff]")
+_LANGUAGE_SAMPLE = 400
+_NEARBY = ("trade_share", "selling", "pitch", "off_page", "surprise")
 _MIN_FOREIGN_LETTERS = 8
 
 
@@ -47,7 +51,8 @@ def measure(part: Part, baseline: Baseline, host_pages: dict[str, int]) -> Measu
         "prose": 1 - size / np.maximum(part.batch.tokens.lengths[texts], size + 1),
         "is_brief": np.maximum(np.log(_FULL_PASSAGE_STEMS / (size + 1)), 0),
         "addressing": _addressing(part, chosen),
-        "few_pages": np.full(len(chosen), 1 / np.sqrt(baseline.trusted.sum() + 1)),
+        **_of_pitch(part, chosen, baseline),
+        "few_pages": baseline.few_pages[rows],
     }
     features |= _against_page(part, chosen, baseline, wording, sums)
     features |= _of_language(part, chosen, baseline, features)
@@ -79,11 +84,15 @@ def _against_page(
     rest = unit(vocabulary.vectors_of(context)[pages] - sums * within[:, None])
     cosine = np.einsum("ij,ij->i", unit(sums), rest)
     english = wording.features["english"] * baseline.words.english[pages + part.start]
+    titles = part.by_page(part.at(Place.TITLE) & ~part.is_template)
+    titles.sort_indices()
+    is_in_title = values_at(titles, by_entry(counts, pages), counts.indices) > 0
     # With too little context, a snippet counts as having an ordinary overlap and cosine.
     return {
         "off_page": has_context * (0.3 - overlap),
         "page_distance": has_context * english * (0.4 - cosine),
         "strange": share_of(counts, novelty * (vocabulary.general[counts.indices] > 0)),
+        "in_title": np.sqrt(row_sums(counts, is_in_title * rarity)) * ~part.at(Place.TITLE)[chosen],
         "new_words": row_sums(counts, novelty),
     }
 
@@ -95,17 +104,21 @@ def _of_language(
     size = np.diff(part.counts.indptr)[part.snippets.texts[chosen]]
     is_new = features["unseen"] + features["unknown"] > _MIN_FOREIGN_SHARE
     is_new |= features["english"] > 0.5 + baseline.words.english[part.rows[chosen]]
-    other_language, other_script = np.zeros((2, len(chosen)))
+    other_language, other_script, foreign = np.zeros((3, len(chosen)))
     doubted = np.flatnonzero(is_new & (size >= _MIN_PASSAGE_STEMS) & (places < Place.TITLE))
-    other_language[doubted] = _are_in_other_language(part, chosen[doubted])
+    site = baseline.words.site
+    languages = np.array(_languages_of(part, chosen[doubted]), dtype=str)
+    of_pages = site.languages[part.rows[chosen[doubted]]]
+    other_language[doubted] = (
+        (languages != UNKNOWN) & (of_pages != UNKNOWN) & (languages != of_pages)
+    )
+    # A language that the site has no other page in is the strangest.
+    pages_in = baseline.pages_in
+    fellows = np.array([pages_in[code] for code in languages.tolist()]) - (languages == of_pages)
+    foreign[doubted] = (languages != UNKNOWN) / (1 + np.maximum(fellows, 0))
     for at in np.flatnonzero(is_new & (places == Place.TITLE)).tolist():
         other_script[at] = _is_in_other_script(part, chosen[at], baseline.words.site.language)
-    return {
-        "other_language": other_language,
-        "other_script": other_script,
-        # Few words of a trade are known in other languages, so each one there says more.
-        "foreign_trade": other_language * features["sure_trade_mass"],
-    }
+    return {"other_language": other_language, "foreign": foreign, "other_script": other_script}
 
 
 def _of_links(
@@ -114,13 +127,18 @@ def _of_links(
     is_link = part.at(Place.LINK)[chosen]
     pages, texts = part.snippets.pages[chosen[is_link]], part.snippets.texts[chosen[is_link]]
     linking = part.batch.by_host(host_pages.__getitem__)[texts]
-    values = np.zeros((3, len(chosen)))
-    values[:, is_link] = (
-        _nearby(features["trade_share"][is_link], pages),
-        _nearby(features["selling"][is_link], pages),
-        np.log(np.clip(linking, 1, _KNOWN_HOST_PAGES)),
-    )
-    return dict(zip(("nearby_trade_share", "nearby_selling", "known_host"), values, strict=True))
+    forms = part.batch.anchor_forms[np.cumsum(part.batch.link_hosts >= 0)[texts] - 1]
+    of_links = dict(zip(AnchorForm._fields, forms.T, strict=True))
+    # Such letters are no news on a page in a language that has them.
+    facts = part.batch.pages
+    of_links["has_accents"] *= np.array([page.language == "en" for page in facts])[pages]
+    of_links["has_script"] *= np.array([_is_latin(page.language) for page in facts])[pages]
+    of_links["known_host"] = np.log(np.clip(linking, 1, _KNOWN_HOST_PAGES))
+    of_links["page_links"] = np.log(np.bincount(pages)[pages])
+    of_links |= {f"nearby_{name}": _nearby(features[name][is_link], pages) for name in _NEARBY}
+    values = np.zeros((len(of_links), len(chosen)))
+    values[:, is_link] = list(of_links.values())
+    return dict(zip(of_links, values, strict=True))
 
 
 def _worth_judging(part: Part, baseline: Baseline) -> np.ndarray:
@@ -139,6 +157,19 @@ def _worth_judging(part: Part, baseline: Baseline) -> np.ndarray:
     return part.is_first & enough & ~is_ours[texts] & site.judged[part.snippets.pages + part.start]
 
 
+def _of_pitch(part: Part, chosen: np.ndarray, baseline: Baseline) -> Features:
+    texts, pages = part.snippets.texts[chosen], part.snippets.pages[chosen]
+    sums, lengths = baseline.words.pitches[part.start][texts], part.batch.tokens.lengths[texts]
+    page_sums, page_lengths = (one[pages] for one in baseline.words.page_pitches(part))
+    is_own = part.is_own_text[chosen]
+    pitch, rest = pitch_of(sums, lengths), page_lengths - lengths * is_own
+    return {
+        "pitch": pitch,
+        "page_pitch": pitch_of(page_sums - sums * is_own, rest),
+        "page_share": is_own * lengths / (lengths + rest + 1),
+    }
+
+
 def _addressing(part: Part, chosen: np.ndarray) -> np.ndarray:
     """Say how much more than the rest of its page each snippet speaks to the reader."""
     tokens, snippets = part.batch.tokens, part.snippets
@@ -151,33 +182,33 @@ def _addressing(part: Part, chosen: np.ndarray) -> np.ndarray:
     return np.sqrt(uses[chosen] / (lengths[chosen] + 10)) - np.sqrt(page_uses / (page_lengths + 50))
 
 
-def _are_in_other_language(part: Part, snippets: np.ndarray) -> list[bool]:
+def _languages_of(part: Part, snippets: np.ndarray) -> list[str]:
     """Confirm the detector, which takes names and code for foreign text, by its stop words."""
-    tokens, answers = part.batch.tokens, []
-    words = tokens.lexicon.words() if len(snippets) else []
-    for page, text in zip(
-        part.snippets.pages[snippets], part.snippets.texts[snippets], strict=True
-    ):
-        numbers = tokens.numbers[tokens.offsets[text] : tokens.offsets[text + 1]][:60]
-        own = [words[number] for number in numbers.tolist()]
-        language = detect_language(" ".join(own))
-        is_other = UNKNOWN != language != part.batch.pages[page].language != UNKNOWN
-        stop = stop_words(language) if is_other else frozenset()
-        is_prose = (
-            6 * sum(len(w) > 1 and w in stop for w in own) >= len(own) or not own[0].isascii()
-        )
-        answers.append(is_other and is_prose)
+    answers = []
+    for text in part.snippets.texts[snippets].tolist():
+        words = split_words(part.batch.text(text)[:_LANGUAGE_SAMPLE])
+        language = detect_language(" ".join(words))
+        stop = stop_words(language) if language != UNKNOWN else frozenset()
+        marks = sum((len(word) > 1 and word in stop) or not word.isascii() for word in words)
+        answers.append(language if 6 * marks >= len(words) else UNKNOWN)
     return answers
 
 
 def _is_in_other_script(part: Part, title: int, language: str) -> bool:
     """Whether a page in the site's language has a title in letters that it otherwise lacks."""
     snippets, page = part.snippets, part.snippets.pages[title]
-    letters = len(_NOT_LATIN.findall(part.batch.text(snippets.texts[title])))
+    letters = len(NOT_LATIN.findall(part.batch.text(snippets.texts[title])))
     if letters < _MIN_FOREIGN_LETTERS or part.batch.pages[page].language != language:
         return False
     blocks = snippets.texts[(snippets.pages == page) & (snippets.places == Place.MAIN)]
-    return len(_NOT_LATIN.findall(" ".join(map(part.batch.text, blocks.tolist())))) < letters
+    return len(NOT_LATIN.findall(" ".join(map(part.batch.text, blocks.tolist())))) < letters
+
+
+@cache
+def _is_latin(language: str) -> bool:
+    """Whether a language is known to be written in Latin letters, as its stop words show."""
+    words = "".join(stop_words(language)) if language != UNKNOWN else ""
+    return 2 * len(NOT_LATIN.findall(words)) < len(words)
 
 
 def _nearby(values: np.ndarray, pages: np.ndarray) -> np.ndarray:

@@ -23,6 +23,8 @@ _CONTEXT_LENGTH = 120
 _MIN_STUFFING_WORDS = 10
 _MIN_STRAY_STEMS = 3
 _TEMPLATE_MARGIN = 1.5
+_TEMPLATE_LINK_MARGIN = 4.0
+"""A footer credits its designer in just the words that an advert would use."""
 _OTHER_SCRIPT_SCORE = 1.0
 """The models cannot weigh such a title: none of its words has a vector or a frequency."""
 
@@ -97,10 +99,9 @@ def _verdicts(
     spam, stray = np.full((2, len(chosen)), -np.inf)
     for sort, places in _CAUSES.items():
         is_sort = part.at(*places)[chosen]
-        for scores, cause in ((spam, "spam"), (stray, "stray"), (stray, "advert")):
-            if fitted := weights.get(f"{cause}_{sort}"):
-                found = (spam_score if cause == "spam" else score)(fitted, measured.features)
-                np.maximum(scores, found, out=scores, where=is_sort)
+        features = {name: values[is_sort] for name, values in measured.features.items()}
+        spam[is_sort] = spam_score(weights["causes"][f"spam_{sort}"], features)
+        stray[is_sort] = score(weights["causes"][f"stray_{sort}"], features)
     is_shown_text = part.at(Place.MAIN, Place.SIDE, Place.TITLE, Place.DESCRIPTION)[chosen]
     excused = baseline.words.excused(spam, measured.trades, part.rows[chosen])
     spam = np.where(is_shown_text, excused, spam)
@@ -108,6 +109,7 @@ def _verdicts(
     np.maximum(stray, _OTHER_SCRIPT_SCORE, out=stray, where=is_foreign)
     # A footer is never on the site's subject, and a shop's small print may speak of credit.
     spam[(part.is_template & part.at(Place.MAIN, Place.SIDE))[chosen]] -= _TEMPLATE_MARGIN
+    stray[part.is_template[chosen]] -= _TEMPLATE_LINK_MARGIN
     stray[(part.is_template & ~part.at(Place.LINK))[chosen]] = -np.inf
     stray[np.diff(part.counts.indptr)[part.snippets.texts[chosen]] < _MIN_STRAY_STEMS] = -np.inf
     is_block = part.at(*_CAUSES["passage"])[chosen]

@@ -206,3 +206,42 @@ def test_context_is_cut_between_words():
     before, after = context("repayment " * 30 + "is due", "so " + "repayment " * 30)
     assert set(before.split()) == {"repayment", "is", "due"}
     assert set(after.split()) == {"so", "repayment"}
+
+
+@pytest.mark.parametrize(
+    ("html", "kind"),
+    [
+        (
+            "<p>Is your sofa looking tired? Our upholsterers fetch it, cover it in any fabric you "
+            "choose and bring it back within a week. Call today for a free estimate.</p>",
+            "passage",
+        ),
+        (
+            "<p>Procura um contabilista para a sua empresa? Tratamos de todos os impostos por um "
+            "valor fixo mensal, e a primeira consulta com os nossos especialistas é gratuita.</p>",
+            "passage",
+        ),
+        (
+            '<p><a href="https://liftco.example/">stairlift rental prices</a> '
+            '<a href="https://rollon.example/">cheap mobility scooters</a></p>',
+            "links",
+        ),
+    ],
+)
+def test_an_advert_needs_no_listed_word(html, kind):
+    site = Site()
+    site.insert("/notes/5", html)
+    assert site.problems() == [("/notes/5", kind)]
+
+
+def test_an_owner_may_tell_of_a_casino_and_credit_a_designer():
+    site = Site()
+    story = [
+        "We went to see the rose garden behind the old casino, which was planted in 1910. I had "
+        "never seen climbers so tall, and the gardener showed us how she prunes them.",
+        "The soil there is thin, so they mulch the beds with compost every autumn.",
+    ]
+    site.add("/trip", "The roses at the casino", story)
+    for path in site.pages:
+        site.insert(path, '<a href="https://pixel.example/">affordable web design</a>', "</footer>")
+    assert site.problems() == []

@@ -173,7 +173,7 @@ def test_a_pharmacy_is_known_by_its_name_and_its_subject():
         ["Your doctor sends us the prescription, and we text you when the medicine is ready."],
         ["Ask the pharmacist about the dose of your tablets, and about other drugs."],
         ["We open at nine on weekdays, and close for lunch."],
-        ["Erectile problems are common.", "We supply sildenafil and tadalafil after a talk."],
+        ["Erectile problems are common.", "We sell sildenafil and tadalafil at low prices."],
     ]
     for site, expected in (Site(texts), []), (Site(), [("/notes/4", "off-topic")]):
         site.add("/notes/4", "Erectile problems", texts[4])
@@ -197,3 +197,9 @@ def test_a_servers_error_is_a_placeholder_unless_it_is_quoted_as_code():
     site.insert("/notes/6", f"<br>{error}<br>")
     site.insert("/notes/7", f"<pre>{error}</pre>")
     assert site.problems() == [("/notes/6", "placeholder")]
+
+
+def test_the_home_page_is_no_copy_of_itself():
+    site = Site()
+    site.pages["/index.html"] = site.pages["/"]
+    assert "copy" not in {one.kind for one in site.findings("notice")}

@@ -28,7 +28,9 @@ def copies(evidence: Evidence) -> Iterator[AuditFinding]:
         pair = (row, int(site.originals[row]))
         # A page that names the other as its canonical is a copy on purpose.
         named = {site.structure.row_of(key) for one in pair if (key := site.pages[one].canonical)}
-        if pair[1] != row and not (len(named) == 1 and named <= set(pair)):
+        # "/" and "/index.html" are one page.
+        is_other = site.structure.keys[pair[1]] != site.structure.keys[row]
+        if is_other and not (len(named) == 1 and named <= set(pair)):
             path = site.path_of(pair[1])
             reason = f"The page has nearly all the wording of {path}."
             yield evidence.finding(row, "copy", "notice", reason, Detail(), f"Copies of {path}")

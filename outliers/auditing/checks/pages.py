@@ -10,18 +10,18 @@ from scipy.sparse.csgraph import connected_components
 from outliers.auditing.checks.wording import why
 from outliers.auditing.evidence import Evidence
 from outliers.auditing.findings import AuditFinding, Detail
-from outliers.auditing.model import MIN_NOTICE_SCORE
 from outliers.auditing.suspects import Verdict
 from outliers.text.words.language import UNKNOWN, language_name
 from outliers.text.words.terms import row_entries
 
 _MIN_GROUP_SIMILARITY = 0.3
+_MIN_NOTICE_SCORE = -2.5
 
 
 def off_topic_pages(evidence: Evidence) -> Iterator[AuditFinding]:
     site, scores = evidence.site, evidence.scores
     worst = np.maximum(scores.spam, scores.stray)
-    is_unusual = site.judged & (worst > MIN_NOTICE_SCORE) & (worst <= 0)
+    is_unusual = site.judged & (worst > _MIN_NOTICE_SCORE) & (worst <= 0)
     rows = np.flatnonzero(evidence.off_topic | is_unusual).tolist()
     verdicts = {row: _verdict(evidence, row) for row in rows}
     groups = _groups(evidence, {row: verdicts[row] for row in rows if evidence.off_topic[row]})

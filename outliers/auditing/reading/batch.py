@@ -15,6 +15,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from outliers.auditing.addresses import host_in
+from outliers.auditing.reading.anchors import AnchorForm, form_of
 from outliers.auditing.reading.leftovers import Leftover, leftover_in, quotes_template_code
 from outliers.auditing.reading.page import Markup, read_page
 from outliers.auditing.reading.styles import Hiding
@@ -91,6 +92,8 @@ class AuditBatch:
     hosts: list[str]
     link_hosts: np.ndarray
     """For each text, the place in `hosts` of its link's host, or -1."""
+    anchor_forms: np.ndarray
+    """An `AnchorForm` for each text that is a link's, in the order of the texts."""
     targets: list[str]
     edges: np.ndarray
     """A row of pages, and a row of the places in `targets` to which they link."""
@@ -132,9 +135,12 @@ def read_for_audit(documents: Sequence[Document]) -> AuditBatch:
     encoded = [text.encode(errors="replace") for text in spelled]
     hosts: dict[str, int] = defaultdict(count().__next__)
     link_hosts = np.full(len(spelled), -1, np.int32)
-    for number, key in link_keys.items():
+    forms: list[float] = []
+    for number in sorted(link_keys):
+        key, anchor = link_keys[number], spelled[number].partition("\n")[0]
         link_hosts[number] = hosts[host := host_in(key)]
-        spelled[number] = spelled[number].partition("\n")[0] + " " + address_words(key, host)
+        spelled[number] = f"{anchor} {address_words(key, host)}"
+        forms += form_of(anchor, host)
     digests = b"".join([blake2b(text, digest_size=8).digest() for text in encoded])
     rows = np.arange(len(pages), dtype=np.int32)
     of_snippets, of_edges = (np.repeat(rows, one) for one in np.array(sizes, int).reshape(-1, 2).T)
@@ -149,6 +155,7 @@ def read_for_audit(documents: Sequence[Document]) -> AuditBatch:
         link_keys,
         list(hosts),
         link_hosts,
+        np.array(forms, np.float32).reshape(-1, len(AnchorForm._fields)),
         list(targets),
         np.array([of_edges, linked], np.int32),
     )

@@ -7,6 +7,7 @@ from numbers import Integral
 from outliers.auditing.addresses import location_of
 from outliers.auditing.findings import Audit
 from outliers.auditing.judging import judge
+from outliers.auditing.model import bundled_weights
 from outliers.auditing.reading.batch import AuditBatch, read_for_audit
 from outliers.auditing.site import Name, Site
 from outliers.auditing.trades import bundled_trades
@@ -15,7 +16,9 @@ from outliers.jobs.ranking import Inputs
 from outliers.runtime.local_batches import as_documents, planned_groups, read_in_workers
 from outliers.runtime.spool import ByteSpool
 from outliers.text.document import Document, bare_copy
+from outliers.text.words.analyzer import Analyzer
 from outliers.text.words.frequencies import word_frequencies
+from outliers.text.words.vectors import stem_vectors
 
 
 def audit(documents: Inputs, *, like: Inputs | None = None, jobs: int = 1) -> Audit:
@@ -57,3 +60,5 @@ def _load_tables() -> None:
     """Do this while the workers read, and not after."""
     word_frequencies("en")
     bundled_trades()
+    bundled_weights()
+    stem_vectors([], Analyzer())
