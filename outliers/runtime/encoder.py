@@ -16,6 +16,7 @@ from outliers.errors import OutliersError
 from outliers.runtime.external_data import data_names
 from outliers.runtime.model_files import (
     POOLING,
+    QUANTISED,
     TOKENIZER,
     WEIGHTS,
     choose_weights,
@@ -26,6 +27,8 @@ from outliers.runtime.model_files import (
 from outliers.store.embeddings import cached_embeddings, save_embeddings
 
 MAX_TOKENS = 256
+# Quantised weights are there for speed, and the last quarter of the tokens adds little.
+MAX_QUANTISED_TOKENS = 192
 _TEXTS_BETWEEN_SAVES = 256
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "mean": lambda tokens: tokens.mean(axis=0),
@@ -77,12 +80,13 @@ class _Runtime:
         self._session = _session(weights, data)
         self._output = embedding_output([port.name for port in self._session.get_outputs()])
         self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER)).compile()
-        self._truncation = tokenizers.Truncation(MAX_TOKENS)
+        limit = MAX_QUANTISED_TOKENS if weights == folder / QUANTISED else MAX_TOKENS
+        self._truncation = tokenizers.Truncation(limit)
         self._pooling = _pooling(folder / POOLING)
         files = [
             f"{file} {file.stat().st_mtime_ns}" for file in (weights.resolve(), *data.values())
         ]
-        self.identity = " ".join([*files, self._pooling])
+        self.identity = " ".join([*files, self._pooling, str(limit)])
 
     def embed(self, text: str) -> bytes:
         encoding = self._tokenizer.encode(text, padding=None, truncation=self._truncation)

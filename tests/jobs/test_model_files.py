@@ -159,6 +159,13 @@ def test_a_folder_runs_quantised_only_if_it_has_nothing_else(tmp_path):
     assert vector_of_cat(tmp_path) == TABLE[0].tolist()
 
 
+@pytest.mark.parametrize(("before", "is_read"), [(255, True), (256, False)])
+def test_full_weights_read_256_tokens(tmp_path, before, is_read):
+    save(tmp_path, files_of())
+    vector = encoder.load_encoder(str(tmp_path))(["dog " * before + "cat"])[0]
+    assert (vector[1] > 0) == is_read
+
+
 def test_a_download_that_stopped_after_the_graph_is_finished(publish):
     files = files_of()
     data = {"onnx/model.onnx_data": files.pop("onnx/model.onnx_data")}

@@ -88,8 +88,8 @@ def test_a_text_is_read_up_to_the_limit():
         return (one != other).any()
 
     # Two tokens mark the start and the end.
-    assert last_word_counts(encoder.MAX_TOKENS - 3)
-    assert not last_word_counts(encoder.MAX_TOKENS - 2)
+    assert last_word_counts(encoder.MAX_QUANTISED_TOKENS - 3)
+    assert not last_word_counts(encoder.MAX_QUANTISED_TOKENS - 2)
 
 
 def test_a_models_own_pooling_wins_and_a_reranker_is_refused():
