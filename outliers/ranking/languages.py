@@ -26,6 +26,8 @@ def foreign_pages(collection: Collection, language: str) -> np.ndarray:
         row for row in collection.distinct.tolist() if collection.pages[row].language not in usual
     ]
     doubted = np.sort(np.array(rows, dtype=int))
+    for other in {collection.pages[row].language for row in rows}:
+        _common_words(other)  # Or several threads would read the same list at once.
     return doubted[np.concatenate(collection.map_rows(are_foreign, doubted, language))]
 
 

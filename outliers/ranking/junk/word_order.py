@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outliers.text.words.arrays import offsets_of
+from outliers.text.words.arrays import is_among, offsets_of
 from outliers.text.words.lexicon import Lexicon
 from outliers.text.words.tokens import Tokens
 
@@ -28,7 +28,7 @@ class WordClasses(NamedTuple):
     def learn(cls, sample: Tokens) -> "WordClasses":
         uses = np.bincount(sample.numbers, minlength=len(sample.lexicon))
         common = _commonest(sample.lexicon.hashes, uses, _COMMON_WORDS)
-        rest = ~np.isin(sample.lexicon.hashes, common)
+        rest = ~is_among(sample.lexicon.hashes, common)
         return cls(common, _commonest(_endings(sample.lexicon)[rest], uses[rest], _ENDINGS))
 
     def of(self, words: Lexicon) -> np.ndarray:

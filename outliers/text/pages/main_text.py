@@ -49,7 +49,8 @@ _ROLE_OF_TAG = {
 _NAMED_AFTER_HEADING = tag_ids("section")
 # These are empty, or what follows them gets its break from a neighbour or a parent.
 _BREAK_BEFORE_ONLY = tag_ids("br hr td th")
-_NOTABLE = (BLOCKS - tag_ids("tr")) | _IGNORED | tag_ids("math")
+_MAY_BE_PRUNED = frozenset(_ROLE_OF_TAG) | _IGNORED | tag_ids("math")
+_NOTABLE = (BLOCKS - tag_ids("tr")) | _MAY_BE_PRUNED
 [_TEMPLATE] = tag_ids("template")
 [_MATH] = tag_ids("math")
 _MAIN = "main,[role=main]"
@@ -160,9 +161,10 @@ class _Pruner:
     def _prune(self, root: LexborNode, *, whole: bool = False) -> None:
         """Mark the blocks and empty the boilerplate, which the walk then does not enter."""
         met_deferred = False
+        notable = _MAY_BE_PRUNED if self._has_breaks else _NOTABLE
         for node in root.traverse():
             tag = node.tag_id
-            if tag not in _NOTABLE:
+            if tag not in notable:
                 continue
             if tag in _ROLE_OF_TAG and not whole:
                 role = _ROLE_OF_TAG[tag]

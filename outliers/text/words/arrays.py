@@ -4,6 +4,7 @@ import numpy as np
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _TABLE_BITS = 17
+_FILTER_BITS = 19
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
@@ -23,6 +24,17 @@ def sorted_distinct(values: np.ndarray) -> np.ndarray:
     """Do what `np.unique` does, several times sooner for hashes."""
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def is_among(hashes: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Do what `np.isin` does. A table of leading bits rules most hashes out before any search."""
+    shift = np.uint64(64 - _FILTER_BITS)
+    table = np.zeros(1 << _FILTER_BITS, dtype=bool)
+    table[known >> shift] = True
+    found = table[(hashes >> shift).view(np.int64)]
+    ordered, likely = np.sort(known), hashes[found]
+    found[found] = ordered.take(np.searchsorted(ordered, likely), mode="clip") == likely
+    return found
 
 
 def mixed(hashes: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from outliers.text.words.arrays import sorted_distinct
+from outliers.text.words.arrays import is_among, sorted_distinct
 from outliers.text.words.tokens import NO_RUN, Tokens
 
 # Long enough that headings such as "Work experience" and stock phrases stay.
@@ -15,7 +15,6 @@ _SITE_WIDE_SHARE = 0.4
 _EVERYWHERE_SHARE = 0.8
 _WANDER_SHARE = 0.06
 _MIN_OWN_SHARE = 0.2
-_FILTER_BITS = 19
 
 
 @dataclass(frozen=True)
@@ -68,14 +67,8 @@ def _stand_in_one_place(runs: np.ndarray, sample: Tokens) -> np.ndarray:
 def _find(runs: np.ndarray, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Return where any of the runs starts, and which one it is."""
     hashes = tokens.shingles(RUN)
-    # A table of leading bits rules out most runs far sooner than a search would.
-    shift = np.uint64(64 - _FILTER_BITS)
-    table = np.zeros(1 << _FILTER_BITS, dtype=bool)
-    table[runs >> shift] = True
-    likely = np.flatnonzero(table[(hashes >> shift).view(np.int64)])
-    which = np.searchsorted(runs, hashes[likely]).clip(max=len(runs) - 1)
-    found = runs[which] == hashes[likely]
-    return likely[found], which[found]
+    starts = np.flatnonzero(is_among(hashes, runs))
+    return starts, np.searchsorted(runs, hashes[starts])
 
 
 def _covered(starts: np.ndarray, size: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from outliers.text.words.arrays import numbered, offsets_of, ranges
+from outliers.text.words.arrays import is_among, numbered, offsets_of, ranges
 from outliers.text.words.lexicon import Lexicon
 from outliers.text.words.pieces import cut_into_pieces
 from outliers.text.words.splitting import MAX_WORD_LENGTH, split_lines
@@ -56,7 +56,7 @@ class Tokens:
 
     def uses_of(self, words: Lexicon) -> np.ndarray:
         """Count, for each text, its uses of any of these words."""
-        return self.count(np.isin(self.lexicon.hashes, words.hashes)[self.numbers])
+        return self.count(is_among(self.lexicon.hashes, words.hashes)[self.numbers])
 
     def shingles(self, width: int) -> np.ndarray:
         """Hash the run of `width` words, a power of two, that starts at each token.
