@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 import timeit
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -32,6 +33,7 @@ HERE = Path(__file__).parent
 OUTLIERS = [sys.executable, "-m", "outliers"]
 DOCUMENTATION_PAGES = 3500
 MAX_PAGE_BYTES = 200_000
+PAIRS = 9
 
 
 class Cost(NamedTuple):
@@ -43,7 +45,10 @@ class Cost(NamedTuple):
 
 
 def cost(*command: object, repeats: int = 1) -> Cost:
-    runs = [_run_once(list(map(str, command))) for _ in range(repeats)]
+    return _median([_run_once(list(map(str, command))) for _ in range(repeats)])
+
+
+def _median(runs: Sequence[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*runs, strict=True)))
 
 
@@ -86,7 +91,10 @@ def pipelines(data: Path, docs: Path, folder: Path, with_models: bool) -> None:
     sizes = [path.stat().st_size for path in folder.iterdir()]
     print(f"{len(sizes):,} pages, {sum(sizes) / 1e6:.0f} MB, {os.cpu_count()} cores")
     baseline = [sys.executable, HERE / "speed_baselines.py"]
-    ours, parsing = rank_cost(folder, repeats=5), cost(*baseline, "parse", folder, repeats=5)
+    # By turns, since a shared machine's speed drifts.
+    pairs = [(rank_cost(folder), cost(*baseline, "parse", folder)) for _ in range(PAIRS)]
+    ours, parsing = map(_median, zip(*pairs, strict=True))
+    print("ratios of the pairs:", *(f"{a.seconds / b.seconds:.1f}" for a, b in pairs))
     print(f"outliers rank                          {ours}")
     print(f"lexbor, parsing only                   {parsing}  ours {ours[0] / parsing[0]:.1f}x")
     other = cost(*baseline, "tf-idf", folder)
