@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outliers.errors import OutliersError
+from outliers.text.words.splitting import ASCII_GAPS
 
 UNKNOWN = ""
 DEFAULT = "en"
@@ -24,7 +25,6 @@ _SAMPLE_CHARACTERS = 360
 _MIN_PROBABILITY = 0.7
 _CURRENT_CODES = {"iw": "he", "jw": "jv", "no": "nb"}
 _SYMBOLS = re.compile("[\u2190-\u2bff\U0001f000-\U0001faff]")  # Arrows, boxes, emoji.
-_ASCII_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
 # Four characters fill 64 bits. A factor that is shifted left hashes only the first few of them.
 _FACTORS = np.array(
     [[(0x9E3779B97F4A7C15 << 16 * (4 - length)) % 2**64] for length in (1, 3, 4)], np.uint64
@@ -68,7 +68,7 @@ def _stretch(text: str, start: int, length: int) -> str:
 
 def ngram_hashes(text: str) -> np.ndarray:
     """Hash every run of one, three and four characters, with a space around each word."""
-    words = text.lower().encode(errors="replace").translate(_ASCII_LETTERS).split()
+    words = text.lower().encode(errors="replace").translate(ASCII_GAPS).split()
     if not words:
         return np.empty(0, np.int64)
     data = f" {b' '.join(words).decode()}   ".encode("utf-16-le")

@@ -16,13 +16,13 @@ _RUN = regex.compile(
 _UNSPACED_START = regex.compile(f"[{_UNSPACED}]")
 # Soft hyphens and joiners sit inside words; the dot is what lower-casing leaves of a Turkish İ.
 _INVISIBLE = regex.compile("[\u00ad\u200c\u200d\u2060\u0307]")
-_ASCII_GAPS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
+ASCII_GAPS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
 
 
 def split_words(text: str) -> list[str]:
     """Return the words in order. Digits, punctuation and over-long strings are left out."""
     if text.isascii():
-        words = text.lower().encode().translate(_ASCII_GAPS).decode().split()
+        words = text.lower().encode().translate(ASCII_GAPS).decode().split()
         return [word for word in words if len(word) <= MAX_WORD_LENGTH]
     return [word for word in split_lines(text) if word != "\n"]
 
