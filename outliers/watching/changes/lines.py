@@ -9,7 +9,7 @@ from outliers.phrases import shortened
 from outliers.watching.changes.ignore_rules import IgnoreRules
 from outliers.watching.changes.json_blocks import JSON_TAGS
 from outliers.watching.changes.memory import Memory
-from outliers.watching.changes.snapshots import Block, Snapshot, digest
+from outliers.watching.changes.snapshots import Block, Snapshot, digest, numbered_digest
 from outliers.watching.changes.typography import in_plain_typography
 from outliers.watching.changes.values import Value, values_in
 
@@ -37,7 +37,7 @@ class Line(NamedTuple):
     """Tells it from other lines of the same shape."""
 
     def slot(self, index: int) -> str:
-        return digest(self.spot, self.shape, str(index))
+        return numbered_digest(self.spot, self.shape, number=index)
 
     @property
     def is_bare(self) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
@@ -88,4 +89,18 @@ class Snapshot:
 
 def digest(*parts: str) -> str:
     """Return a short name for some texts. Stores hold these, so it must never change."""
-    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
+    return _hash_of(*parts).hexdigest()
+
+
+def numbered_digest(*parts: str, number: int) -> str:
+    """Return `digest(*parts, str(number))`. A line of many values is hashed only once."""
+    running = _recent_hash_of(*parts).copy()
+    running.update(b"\0%d" % number)
+    return running.hexdigest()
+
+
+def _hash_of(*parts: str) -> blake2b:
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8)
+
+
+_recent_hash_of = lru_cache(maxsize=4)(_hash_of)

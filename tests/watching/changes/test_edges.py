@@ -2,6 +2,7 @@
 
 import pytest
 
+from outliers.watching.changes.snapshots import digest, numbered_digest
 from tests.watching.changes.pages import outcomes, page, verdict
 
 TAGS = [f"<a href='/tag/{tag}'>{tag}</a> " for tag in ("copper", "tin", "walnut")]
@@ -92,3 +93,9 @@ def test_a_line_that_only_leaves_the_main_text_is_held_back():
 def test_a_new_post_is_summed_up_by_its_text_and_not_its_time():
     post = "<p>11:12</p><p>The forge opens again</p>"
     assert verdict(page(), page(post)).summary.startswith('added "The forge')
+
+
+def test_the_slots_of_a_line_keep_the_names_that_stores_hold():
+    for number in (0, 1, 0, 12, -1):
+        for shape in ("\ufffc views", "\ufffc Aufrufe \ud800"):
+            assert numbered_digest("p", shape, number=number) == digest("p", shape, str(number))
