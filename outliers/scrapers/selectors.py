@@ -47,6 +47,9 @@ _PATH_START = re.compile(r"^\$|(?<=\s)\$(?=[.\[]|$)")
 _JSON_LD = re.compile(rf"{JSON_LD}(?::[\w-]+)?")
 _CSS_ENDING = re.compile(r"""::(?:(text)|attr\(\s*["']?([^"')\s]+)["']?\s*\))$""")
 _XPATH_ENDING = re.compile(r"(?:^|/)(?:(text)\(\)|@([\w:.-]+))$")
+_PATTERN_ERRORS = (re.error, OverflowError, RecursionError)
+# lxml asserts when `has-class` is asked of an attribute.
+_XPATH_ERRORS = (etree.XPathError, TypeError, ValueError, AssertionError, *_PATTERN_ERRORS)
 _VISIBLE_TEXT = etree.XPath(
     "descendant::text()[not(parent::script or parent::style)]", smart_strings=False
 )
@@ -69,8 +72,7 @@ class Selector:
         """Return elements and strings; a string from the page knows its `getparent()`."""
         try:
             found = self._query(scope)
-        # lxml asserts when `has-class` is asked of an attribute.
-        except (etree.XPathError, re.error, TypeError, ValueError, AssertionError) as error:
+        except _XPATH_ERRORS as error:
             raise _invalid(self.text, "XPath", error) from error
         if isinstance(found, list):
             return found

@@ -95,6 +95,7 @@ def test_a_mistyped_selector_runs_or_is_refused_in_one_line():
     draw, page, outcomes = random.Random(0), parse_page(PAGE), set()
     good = ["li:nth-child(2) > a::attr(href)", "//td[re:test(., '[0-9]')]/text()", "count(//li)"]
     found = ['//@*[has-class("a")]', "a:\\attr(href)"]
+    found += [f"//td[re:test(., '{one}')]" for one in ("a{99999999999}", "(" * 900 + ")" * 900)]
     for text in found + [mistyped(draw.choice(good), draw) for _ in range(500)]:
         try:
             compile_selector(text).values(page)
